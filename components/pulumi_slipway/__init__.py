@@ -1,0 +1,1 @@
+"""Bring Kubernetes operators, and what depends on them, up and down in order."""

@@ -1,0 +1,137 @@
+"""Finds the cluster and its credentials the way pulumi-kubernetes and kubectl do."""
+
+import logging
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from pulumi_slipway.errors import SlipwayError
+from pulumi_slipway.objects import dig, entries, mapping, text
+
+_PATH_FIELDS = {"cluster": ("certificate-authority",), "user": ("client-certificate", "client-key", "tokenFile")}
+
+
+class Unreachable(SlipwayError):
+    """The cluster cannot be found, reached or logged in to."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """Which cluster. `kubeconfig` is a path or the file's text; empty means KUBECONFIG, then ~/.kube/config."""
+
+    kubeconfig: str = field(default="", repr=False)
+    context: str = ""
+    cluster: str = ""
+
+
+@dataclass(frozen=True)
+class Connection:
+    configuration: Any = field(repr=False)  # the kubernetes library's client.Configuration
+    namespace: str
+
+
+def connect(target: Target) -> Connection:
+    """Loads credentials, which may run an exec plugin. Contacts no cluster."""
+    # Imported here: it takes most of a second, which commands that need no cluster should not pay.
+    from kubernetes.client import Configuration
+    from kubernetes.config import ConfigException, kube_config, load_incluster_config
+
+    configuration = Configuration()
+    files = _read(target.kubeconfig)
+    if not files:
+        try:
+            load_incluster_config(client_configuration=configuration)
+        except ConfigException:
+            looked_in = os.environ.get("KUBECONFIG") or "~/.kube/config"
+            raise Unreachable(f"no kubeconfig at {looked_in}: set KUBECONFIG or kubernetes:kubeconfig") from None
+        return Connection(configuration, "default")
+
+    merged = _merge(files)
+    name = target.context or merged["current-context"]
+    if not name:
+        raise Unreachable("the kubeconfig has no current context: name one with kubernetes:context or --context")
+    context = mapping(_named(merged, "context", name), "context")
+    context["cluster"] = target.cluster or context.get("cluster")
+    _named(merged, "cluster", context["cluster"])
+
+    failures = _LoggedErrors()
+    logging.getLogger().addHandler(failures)
+    try:
+        kube_config.KubeConfigLoader(merged, name, config_base_path=str(Path.cwd())).load_and_set(configuration)
+    except (ConfigException, OSError, ValueError) as error:
+        raise Unreachable(f"cannot use the context {name!r}: {error}") from None
+    finally:
+        logging.getLogger().removeHandler(failures)
+    if failures.messages:
+        raise Unreachable(f"cannot log in to the context {name!r}: {failures.messages[0]}")
+    return Connection(configuration, text(context, "namespace") or "default")
+
+
+class _LoggedErrors(logging.Handler):
+    """The library only logs a failed exec plugin, and then goes on without credentials."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.ERROR)
+        self.messages: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.name == "root":
+            self.messages.append(record.getMessage())
+
+
+def _read(kubeconfig: str) -> list[tuple[Path, dict[str, Any]]]:
+    """Each kubeconfig in force, with the folder that its relative paths start from."""
+    if "\n" in kubeconfig or kubeconfig.lstrip().startswith("{"):
+        return [(Path.cwd(), _parse(kubeconfig, "the kubeconfig"))]
+    if kubeconfig:
+        paths = [Path(kubeconfig).expanduser()]
+        if not os.path.isfile(paths[0]):  # noqa: PTH113 (Path.is_file raises on an overlong name)
+            shown = kubeconfig if len(kubeconfig) < 256 else "given"
+            raise Unreachable(f"the kubeconfig {shown} does not exist")
+    else:
+        listed = (os.environ.get("KUBECONFIG") or "~/.kube/config").split(os.pathsep)
+        paths = [path for entry in listed if entry and (path := Path(entry).expanduser()).is_file()]
+    try:
+        return [(path.absolute().parent, _parse(path.read_bytes(), str(path))) for path in paths]
+    except OSError as error:
+        raise Unreachable(f"cannot read the kubeconfig {error.filename}: {error.strerror}") from None
+
+
+def _parse(content: str | bytes, origin: str) -> dict[str, Any]:
+    try:
+        document = yaml.safe_load(content) or {}
+    except yaml.YAMLError:
+        document = None  # the parser's message would quote credentials
+    if not isinstance(document, dict):
+        raise Unreachable(f"{origin} is not a valid kubeconfig")
+    return document
+
+
+def _merge(files: list[tuple[Path, dict[str, Any]]]) -> dict[str, Any]:
+    """The first file to set a value wins, as in kubectl. The library lets the last one win."""
+    merged: dict[str, Any] = {"current-context": next(filter(None, (text(f, "current-context") for _, f in files)), "")}
+    for section in ("context", "cluster", "user"):
+        by_name: dict[str, dict[str, Any]] = {}
+        for folder, document in files:
+            for entry in entries(document, f"{section}s"):
+                body = mapping(entry, section)
+                for key in _PATH_FIELDS.get(section, ()):
+                    if text(body, key):
+                        body[key] = str(folder / body[key])
+                if "/" in text(body, "exec", "command"):
+                    body["exec"]["command"] = str(folder / body["exec"]["command"])
+                by_name.setdefault(text(entry, "name"), entry)
+        merged[f"{section}s"] = list(by_name.values())
+    return merged
+
+
+def _named(merged: dict[str, Any], section: str, name: str) -> dict[str, Any]:
+    known: list[dict[str, Any]] = merged[f"{section}s"]
+    for entry in known:
+        if dig(entry, "name") == name:
+            return entry
+    names = ", ".join(text(entry, "name") for entry in known) or "none"
+    raise Unreachable(f"the kubeconfig has no {section} {name!r} (it has: {names})")
