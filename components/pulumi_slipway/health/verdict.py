@@ -1,7 +1,7 @@
 """What a health check answers, and what it may look at."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Protocol
@@ -37,6 +37,39 @@ class Verdict:
     """The crashing container, if the trail (or else the judged object) ends at its pod."""
     expires: datetime | None = None
     """When time alone may change this verdict."""
+
+    @property
+    def failing(self) -> bool:
+        return self.state in (State.DEGRADED, State.UNHEALTHY)
+
+    def noting(self, *notes: str) -> "Verdict":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def through(self, relative: Object) -> "Verdict":
+        """This verdict on a relative, as the object that depends on the relative would tell it."""
+        ref = Ref.of(relative)
+        return replace(self, message=f"{ref}: {self.message}", trail=(ref, *self.trail))
+
+
+def available(reason: str, message: str) -> Verdict:
+    return Verdict(State.AVAILABLE, reason, message)
+
+
+def progressing(reason: str, message: str, *, expires: datetime | None = None) -> Verdict:
+    return Verdict(State.PROGRESSING, reason, message, expires=expires)
+
+
+def degraded(reason: str, message: str) -> Verdict:
+    return Verdict(State.DEGRADED, reason, message)
+
+
+def unhealthy(reason: str, message: str, *, final: bool = False) -> Verdict:
+    return Verdict(State.UNHEALTHY, reason, message, final=final)
+
+
+def worst(verdicts: Iterable[Verdict | None]) -> Verdict | None:
+    """The most severe verdict, and the first of equals."""
+    return max(filter(None, verdicts), key=lambda verdict: (verdict.state.severity, verdict.final), default=None)
 
 
 class Relatives(Protocol):

@@ -1,0 +1,66 @@
+"""Jobs and CronJobs."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from pulumi_slipway.health.builtin.pods import is_leftover, judge_pod, pods_beside
+from pulumi_slipway.health.builtin.rollouts import failed_create, pod_verdict
+from pulumi_slipway.health.freshness import last_spec_write
+from pulumi_slipway.health.reading import condition, count, moment, owned_by
+from pulumi_slipway.health.verdict import Relatives, State, Verdict, available, progressing, unhealthy, worst
+from pulumi_slipway.objects import Object, Ref, dig, text
+
+
+def judge_job(job: Object, relatives: Relatives, now: datetime) -> Verdict:
+    failures = count(job, "status", "failed")
+    if condition(job, "Complete").holds:
+        verdict = available("Complete", "completed")
+        return verdict.noting(f"succeeded after {failures} failed attempts") if failures else verdict
+    pods = sorted(owned_by(job, pods_beside(job, relatives)), key=_created, reverse=True)
+    attempt = next(
+        (judge_pod(pod, relatives, now).through(pod) for pod in pods if text(pod, "status", "phase") == "Failed"), None
+    )
+    for failed in (condition(job, "Failed"), condition(job, "FailureTarget")):
+        if failed.holds:
+            return _with_cause(unhealthy(failed.reason or "Failed", failed.account, final=True), attempt)
+    if dig(job, "spec", "suspend") is True:
+        return progressing("Suspended", "it is suspended, and has not completed")
+    progress = f"{count(job, 'status', 'succeeded')} of {count(job, 'spec', 'completions', default=1)} completions"
+    verdict = progressing("Running", progress + (f", {failures} failed attempts" if failures else ""))
+    cause = worst(pod_verdict(job, pod, relatives, now) for pod in pods if not is_leftover(pod))
+    if cause is None and not count(job, "status", "active"):
+        cause = failed_create(job, relatives)
+    # A crash is an attempt, and the Job's own limit says how many are too many. A pod that cannot start is none.
+    if cause and cause.failing and not cause.container:
+        return replace(cause, message=f"{verdict.message}; {cause.message}")
+    return _with_cause(verdict, cause or attempt)
+
+
+def judge_cron_job(cron_job: Object, relatives: Relatives, now: datetime) -> Verdict:
+    if dig(cron_job, "spec", "suspend") is True:
+        return available("Suspended", "it is suspended").noting("it is suspended, so it starts no Jobs")
+    changed = last_spec_write(cron_job)
+    jobs = owned_by(cron_job, relatives.all("batch", "Job", Ref.of(cron_job).namespace))
+    for job in sorted(jobs, key=_created, reverse=True):
+        if changed and _created(job) < changed:
+            break  # made from an earlier template
+        if condition(job, "Complete").holds:
+            return available("Scheduled", "its last run succeeded")
+        if condition(job, "Failed").holds:
+            succeeded = moment(cron_job, "status", "lastSuccessfulTime")
+            if succeeded and succeeded > _created(job):
+                break
+            run = judge_job(job, relatives, now).through(job)
+            state = State.DEGRADED if succeeded else State.UNHEALTHY
+            return replace(run, state=state, message=f"its last run failed; {run.message}", final=False)
+    return available("Scheduled", "waiting for its schedule")
+
+
+def _with_cause(verdict: Verdict, cause: Verdict | None) -> Verdict:
+    if cause is None:
+        return verdict
+    return replace(verdict, message=f"{verdict.message}; {cause.message}", trail=cause.trail, container=cause.container)
+
+
+def _created(obj: Object) -> datetime:
+    return moment(obj, "metadata", "creationTimestamp") or datetime.min.replace(tzinfo=UTC)

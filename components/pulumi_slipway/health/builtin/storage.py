@@ -1,0 +1,63 @@
+"""PersistentVolumes and their claims."""
+
+from datetime import datetime
+
+from pulumi_slipway.health.builtin.events import latest_event
+from pulumi_slipway.health.builtin.pods import is_leftover, pods_beside
+from pulumi_slipway.health.reading import condition
+from pulumi_slipway.health.verdict import Relatives, Verdict, available, degraded, progressing, unhealthy
+from pulumi_slipway.objects import Object, Ref, entries, text
+
+_CLASSES = ("storage.k8s.io", "StorageClass")
+
+
+def judge_claim(claim: Object, relatives: Relatives, now: datetime) -> Verdict:
+    phase = text(claim, "status", "phase")
+    if phase == "Bound":
+        return _judge_bound(claim)
+    if phase == "Lost":
+        return unhealthy("Lost", f"its volume {text(claim, 'spec', 'volumeName')} is gone")
+    class_name = text(claim, "spec", "storageClassName")
+    storage_class = relatives.get(Ref(*_CLASSES, "", class_name)) if class_name else None
+    event = latest_event(claim, relatives, "WaitForFirstConsumer", "FailedBinding", "ProvisioningFailed")
+    reason = text(event, "reason")
+    binds_late = "WaitForFirstConsumer" in (text(storage_class, "volumeBindingMode"), reason)
+    if binds_late and not text(claim, "spec", "volumeName") and not _has_consumer(claim, relatives):
+        return available("WaitForFirstConsumer", "it binds once a pod uses it").noting("it is not bound yet")
+    if reason == "ProvisioningFailed":
+        return unhealthy(reason, text(event, "message") or "no volume could be provisioned")
+    if class_name and storage_class is None and relatives.complete(*_CLASSES, ""):
+        return progressing("Pending", f"not bound, and StorageClass {class_name} does not exist")
+    return progressing("Pending", text(event, "message") if reason == "FailedBinding" else "not bound yet")
+
+
+def _judge_bound(claim: Object) -> Verdict:
+    for type_ in ("ControllerResizeError", "NodeResizeError", "ModifyVolumeError"):
+        if (error := condition(claim, type_)).holds:
+            return degraded(type_, error.account)
+    if (resizing := condition(claim, "Resizing")).holds:
+        return progressing("Resizing", resizing.account)
+    verdict = available("Bound", "bound to a volume")
+    if condition(claim, "FileSystemResizePending").holds:
+        return verdict.noting("its file system grows when a pod next mounts it")
+    return verdict
+
+
+def _has_consumer(claim: Object, relatives: Relatives) -> bool:
+    return bool(text(claim, "metadata", "annotations", "volume.kubernetes.io/selected-node")) or any(
+        text(volume, "persistentVolumeClaim", "claimName") == Ref.of(claim).name
+        for pod in pods_beside(claim, relatives)
+        if not is_leftover(pod)
+        for volume in entries(pod, "spec", "volumes")
+    )
+
+
+def judge_volume(volume: Object, relatives: Relatives, now: datetime) -> Verdict:
+    phase, message = text(volume, "status", "phase"), text(volume, "status", "message")
+    if phase in ("Available", "Bound"):
+        return available(phase, f"its phase is {phase}")
+    if phase == "Released":
+        return degraded(phase, "its claim is gone, and no other can bind until spec.claimRef is cleared")
+    if phase == "Failed":
+        return unhealthy(text(volume, "status", "reason") or phase, message or "it could not be reclaimed")
+    return progressing("Pending", message or "not available yet")

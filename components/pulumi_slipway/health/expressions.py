@@ -1,0 +1,1 @@
+"""CEL, as Flux's healthCheckExprs write it."""

@@ -1,0 +1,89 @@
+"""Whether a status speaks of the spec as it now stands."""
+
+import re
+from datetime import datetime, timedelta
+
+from pulumi_slipway.health.reading import Condition, at_path, moment, number, spelled
+from pulumi_slipway.health.verdict import Verdict, progressing
+from pulumi_slipway.objects import Object, entries, mapping, text
+
+# How long a controller gets to react to a change, on a kind that records no generation.
+SETTLING_TIME = timedelta(seconds=10)
+
+_GENERATION_KEY = re.compile(
+    r"(last|latest)?(observed|reconciled|applied|processed|synced|handled)(spec)?generation", re.IGNORECASE
+)
+_LEADING_NUMBER = re.compile(r"([0-9]{1,18})(-|$)")
+
+
+def observed_generation(obj: Object, path: str = "") -> int | None:
+    """The generation that the controller last looked at, wherever it keeps it. `path` names an unusual place."""
+    if path and (match := _LEADING_NUMBER.match(spelled(at_path(obj, path)))):
+        return int(match[1])
+    status = mapping(obj, "status")
+    if (usual := number(status, "observedGeneration")) is not None:
+        return usual
+    named = [number(value) for key, value in status.items() if _GENERATION_KEY.fullmatch(str(key))]
+    if found := [generation for generation in named if generation is not None]:
+        return max(found)
+    # Controllers leave conditions that no longer apply untouched, so the newest one speaks for the status.
+    # Go writes 0 for a field that the controller never fills.
+    return max(filter(None, _nested_generations(status, depth=4)), default=None)
+
+
+def _nested_generations(holder: Object, depth: int) -> list[int | None]:
+    found = [number(raw, "observedGeneration") for raw in entries(holder, "conditions")]
+    if any(found) or not depth:
+        return found
+    for value in holder.values():
+        for child in [value] if isinstance(value, dict) else entries(value):
+            found += _nested_generations(child, depth - 1)
+    return found
+
+
+def stale_generation(obj: Object, observed: int | None) -> Verdict | None:
+    generation = number(obj, "metadata", "generation")
+    if generation is None or observed is None or observed >= generation:
+        return None
+    return progressing("StaleStatus", f"its status is of generation {observed}, and its spec is at {generation}")
+
+
+def last_spec_write(obj: Object) -> datetime | None:
+    """When the spec last changed, as far as managedFields tell.
+
+    An entry's time covers all its fields. A controller's entry that holds a status too, or that stands beside
+    its own status entry, moves with every finalizer and annotation, and a controller knows what it wrote itself.
+    """
+    records = entries(obj, "metadata", "managedFields")
+    controllers = {text(record, "manager") for record in records if _writes_status(record)}
+    writes = [record for record in records if "f:spec" in mapping(record, "fieldsV1")]
+    by_others = [record for record in writes if text(record, "manager") not in controllers]
+    # Where one manager wrote everything, its separate entry for the spec is still the best evidence.
+    chosen = by_others or [record for record in writes if not _writes_status(record)]
+    return max(filter(None, (moment(record, "time") for record in chosen)), default=None)
+
+
+def _writes_status(record: Object) -> bool:
+    return text(record, "subresource") == "status" or "f:status" in mapping(record, "fieldsV1")
+
+
+def _last_status_write(obj: Object) -> datetime | None:
+    times = [moment(record, "time") for record in entries(obj, "metadata", "managedFields") if _writes_status(record)]
+    times += [Condition.of(raw).changed for raw in entries(obj, "status", "conditions")]
+    return max(filter(None, times), default=None)
+
+
+def settled(obj: Object, verdict: Verdict, now: datetime) -> Verdict:
+    """Hold back a verdict, good or bad, that may predate the last change to a kind that records no generation."""
+    changed, written = last_spec_write(obj), _last_status_write(obj)
+    if (number(obj, "metadata", "generation") or 1) <= 1 or changed is None or (written and written > changed):
+        return verdict
+    # The recorded time is rounded down to the second.
+    deadline = changed + timedelta(seconds=1) + SETTLING_TIME
+    if now < deadline:
+        message = f"its spec changed, and its status may be older; it still says: {verdict.message}"
+        return progressing("Settling", message, expires=deadline)
+    return verdict.noting(
+        f"it records no generation and wrote no status after its last change; "
+        f"only the settling time of {SETTLING_TIME.seconds} s has passed"
+    )

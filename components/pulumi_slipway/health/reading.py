@@ -1,0 +1,122 @@
+"""Tolerant readers for the conventions of a status: numbers, conditions, field paths and owners."""
+
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from pulumi_slipway.objects import Object, Ref, dig, entries, text, timestamp
+
+_PATH_STEP = re.compile(r"\[([^\]]+)\]|([^.\[\]]+)")
+_PATH = re.compile(r"\.?[^.\[\]\s]+(\.[^.\[\]\s]+|\[[^\]]+\])*")
+_WHOLE_NUMBER = re.compile(r"-?[0-9]{1,18}")
+_FILTER = re.compile(r"""\?\(@\.(\w+)\s*==\s*["']?(.*?)["']?\)""")
+
+
+def number(value: Any, *path: str) -> int | None:
+    """A whole number, also where a controller writes it as text."""
+    found = dig(value, *path)
+    if isinstance(found, bool):
+        return None
+    if isinstance(found, int) or (isinstance(found, float) and found.is_integer()):
+        return int(found)
+    return int(found) if isinstance(found, str) and _WHOLE_NUMBER.fullmatch(found) else None
+
+
+def count(value: Any, *path: str, default: int = 0) -> int:
+    found = number(value, *path)
+    return default if found is None else found
+
+
+def moment(value: Any, *path: str) -> datetime | None:
+    """A time that is safe to add to. Go's zero time means unset."""
+    found = dig(value, *path)
+    if isinstance(found, datetime):  # YAML reads an unquoted time as one
+        parsed: datetime | None = found if found.tzinfo else found.replace(tzinfo=UTC)
+    else:
+        parsed = timestamp(found)
+    return parsed if parsed and 1970 < parsed.year < 9000 else None
+
+
+def spelled(value: Any) -> str:
+    """A scalar as JSON spells it, without quotes. Empty for anything else."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, str | int | float) else ""
+
+
+def is_path(path: str) -> bool:
+    return _PATH.fullmatch(path) is not None
+
+
+def at_path(value: Any, path: str) -> Any:
+    """The value at `a.b[c].d`. Brackets hold a key with dots, an index, or the type or name of a list's item."""
+    for bracketed, plain in _PATH_STEP.findall(path):
+        step = bracketed or plain
+        value = _item(value, step) if isinstance(value, list) else dig(value, step.strip("'\""))
+    return value
+
+
+def _item(items: list[Any], step: str) -> Any:
+    if (index := number(step)) is not None:
+        return items[index] if -len(items) <= index < len(items) else None
+    if match := _FILTER.fullmatch(step):  # JSONPath, as in a CRD's printer columns
+        return next((item for item in items if spelled(dig(item, match[1])) == match[2]), None)
+    return next((item for item in items if step in (text(item, "type"), text(item, "name"))), None)
+
+
+class Condition(NamedTuple):
+    type: str
+    holds: bool | None
+    """None for Unknown."""
+    reason: str
+    message: str
+    generation: int | None = None
+    changed: datetime | None = None
+    severity: str = ""
+
+    @classmethod
+    def of(cls, raw: Object) -> "Condition":
+        times = (moment(raw, key) for key in ("lastTransitionTime", "lastUpdateTime", "lastUpdatedTime"))
+        return cls(
+            text(raw, "type"),
+            {"true": True, "false": False}.get(spelled(raw.get("status")).lower()),
+            text(raw, "reason"),
+            text(raw, "message").strip(),
+            number(raw, "observedGeneration"),
+            max(filter(None, times), default=None),
+            text(raw, "severity"),
+        )
+
+    @property
+    def account(self) -> str:
+        """The controller's words, or else the bare fact."""
+        fact = f"{self.type} is {'Unknown' if self.holds is None else self.holds}"
+        return self.message or (f"{fact}: {self.reason}" if self.reason and self.reason != self.type else fact)
+
+
+def condition(obj: Object, type_: str) -> Condition:
+    """The last condition of a type. An absent one reads as Unknown."""
+    found = [raw for raw in entries(obj, "status", "conditions") if raw.get("type") == type_]
+    return Condition.of(found[-1]) if found else Condition(type_, None, "", "")
+
+
+def is_deleting(obj: Object) -> bool:
+    return bool(dig(obj, "metadata", "deletionTimestamp"))
+
+
+def owned_by(owner: Object, candidates: Iterable[Object]) -> list[Object]:
+    """The candidates that name this very object as an owner, and not an earlier one of its name."""
+    ref, uid = Ref.of(owner), text(owner, "metadata", "uid")
+
+    def names_owner(reference: Object) -> bool:
+        if uid and text(reference, "uid"):
+            return text(reference, "uid") == uid
+        return (text(reference, "kind"), text(reference, "name")) == (ref.kind, ref.name)
+
+    return [each for each in candidates if any(map(names_owner, entries(each, "metadata", "ownerReferences")))]
+
+
+def listing(names: Iterable[str], limit: int = 3) -> str:
+    ordered = sorted(names)
+    return ", ".join(ordered[:limit]) + (f" and {len(ordered) - limit} more" if len(ordered) > limit else "")
