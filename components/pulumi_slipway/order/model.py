@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from pulumi_slipway.objects import Object, Ref
 
@@ -39,6 +40,16 @@ class Edge:
     reason: str
 
 
+class Missing(NamedTuple):
+    """A required reference to something that no group holds or produces."""
+
+    source: Ref
+    target: Ref
+    field: str
+    nearest: str
+    """The likeliest intended name, as `namespace/name` if it is in another namespace, or empty."""
+
+
 @dataclass(frozen=True)
 class Plan:
     edges: Sequence[Edge]
@@ -47,3 +58,6 @@ class Plan:
     """For each group, the groups that must be wholly ready before any of its objects: the declared ones."""
     notes: Sequence[str] = field(default=())
     """Edges that gave way, and why."""
+    missing: Sequence[Missing] = field(default=())
+    operators: Mapping[tuple[str, str], Sequence[Ref]] = field(default_factory=dict)
+    """What runs each custom (group, kind): workloads, or what installs them, such as an OLM Subscription."""

@@ -1,0 +1,37 @@
+"""Reading the pods out of a workload."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pulumi_slipway.objects import Object, Ref, entries, mapping, strings, text
+from pulumi_slipway.order.bundle import JOB, POD, SERVERS
+
+TEMPLATE_PATHS: dict[tuple[str, str], tuple[str, ...]] = {
+    **dict.fromkeys((*SERVERS, JOB, ("", "ReplicationController")), ("spec", "template")),
+    ("batch", "CronJob"): ("spec", "jobTemplate", "spec", "template"),
+    POD: (),
+}
+
+
+def pod_template(ref: Ref, workload: Object) -> dict[str, Any]:
+    return mapping(workload, *TEMPLATE_PATHS[ref.group_kind])
+
+
+def service_account(ref: Ref, workload: Object) -> Ref:
+    spec = mapping(pod_template(ref, workload), "spec")
+    name = text(spec, "serviceAccountName") or text(spec, "serviceAccount") or "default"
+    return Ref("", "ServiceAccount", ref.namespace, name)
+
+
+def settings(ref: Ref, workload: Object) -> Iterator[tuple[str, str]]:
+    """The environment variables and command-line flags of its containers, as (name, value)."""
+    spec = mapping(pod_template(ref, workload), "spec")
+    for container in entries(spec, "initContainers") + entries(spec, "containers"):
+        for variable in entries(container, "env"):
+            if value := text(variable, "value"):
+                yield text(variable, "name"), value
+        words = strings(container, "command") + strings(container, "args")
+        for word, following in zip(words, [*words[1:], ""], strict=False):
+            flag, equals, value = word.partition("=")
+            if flag.startswith("-") and (value := value if equals else following):
+                yield flag, value
