@@ -1,0 +1,42 @@
+"""`slipway sandbox`: the embedded cluster."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(help="An embedded cluster: a real control plane and a simulated node.", no_args_is_help=True)
+
+Directory = Annotated[
+    Path, typer.Option("--dir", envvar="SLIPWAY_SANDBOX_DIR", help="The folder that holds the sandbox's state.")
+]
+_DEFAULT = Path(".sandbox")
+
+
+@app.command()
+def up(directory: Directory = _DEFAULT) -> None:
+    """Start the sandbox, or restart it on its data if a process has died."""
+    from pulumi_slipway.sandbox import Sandbox
+
+    Sandbox(directory).up()
+    option = "" if directory == _DEFAULT else f" --dir {shlex.quote(str(directory))}"
+    typer.echo(f'The sandbox is up. To use it: eval "$(slipway sandbox env{option})"')
+
+
+@app.command()
+def down(directory: Directory = _DEFAULT) -> None:
+    """Stop the sandbox and remove its folder, with the cluster's data and the Pulumi state in it."""
+    from pulumi_slipway.sandbox import Sandbox
+
+    sandbox = Sandbox(directory)
+    typer.echo("The sandbox is down." if sandbox.down() else f"There is no sandbox in {sandbox.directory}.")
+
+
+@app.command()
+def env(directory: Directory = _DEFAULT) -> None:
+    """Print the shell exports that point pulumi, kubectl and slipway at the sandbox."""
+    from pulumi_slipway.sandbox import Sandbox
+
+    for name, value in Sandbox(directory).env().items():
+        typer.echo(f"export {name}={shlex.quote(value)}")

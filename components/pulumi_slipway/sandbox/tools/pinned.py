@@ -1,0 +1,64 @@
+"""Each tool's version, and where it comes from."""
+
+import platform
+import sys
+
+from pulumi_slipway.sandbox.tools.conda import CondaPackage
+from pulumi_slipway.sandbox.tools.gobuild import GoProgram, KubernetesProvider
+from pulumi_slipway.sandbox.tools.release import Release
+from pulumi_slipway.sandbox.tools.tool import Tool
+
+ARCHITECTURE = {"x86_64": "amd64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
+
+
+def _etcd(version: str) -> Tool:
+    base = f"https://github.com/etcd-io/etcd/releases/download/v{version}"
+    release = Release(f"{base}/etcd-v{version}-{sys.platform}-{ARCHITECTURE}.tar.gz", f"{base}/SHA256SUMS", ["etcd"])
+    return Tool("etcd", version, ["etcd"], [release], [CondaPackage(f"etcd=={version}", ["bin/etcd"])])
+
+
+def _kubernetes(package: str, version: str, programs: list[str]) -> Tool:
+    base = f"https://dl.k8s.io/release/v{version}/bin/{sys.platform}/{ARCHITECTURE}"
+    releases = [Release(f"{base}/{name}", f"{base}/{name}.sha256", [name]) for name in programs]
+    conda = CondaPackage(f"{package}=={version}", [f"bin/{name}" for name in programs])
+    return Tool(package, version, programs, releases, [conda])
+
+
+def _pulumi(version: str, language_host_version: str) -> Tool:
+    # The CLI looks for its language host beside itself, so the two share a folder.
+    language_host = ["pulumi-language-python", "pulumi-language-python-exec"]
+    programs = ["pulumi", *language_host]
+    base = f"https://github.com/pulumi/pulumi/releases/download/v{version}"
+    archive = f"pulumi-v{version}-{sys.platform}-{ARCHITECTURE.replace('amd64', 'x64')}.tar.gz"
+    release = Release(f"{base}/{archive}", f"{base}/pulumi-{version}-checksums.txt", programs)
+    host = CondaPackage(f"pulumi-sdk-python=={language_host_version}", [f"bin/{name}" for name in language_host])
+    cli = GoProgram(
+        "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi",
+        f"v{version}",
+        version_variable="github.com/pulumi/pulumi/sdk/v3/go/common/version.Version",
+    )
+    return Tool("pulumi", version, programs, [release], [host, cli])
+
+
+def _provider(version: str, module_version: str) -> Tool:
+    name = "pulumi-resource-kubernetes"
+    base = f"https://github.com/pulumi/pulumi-kubernetes/releases/download/v{version}"
+    archive = f"{name}-v{version}-{sys.platform}-{ARCHITECTURE}.tar.gz"
+    release = Release(f"{base}/{archive}", f"{base}/pulumi-kubernetes_{version}_checksums.txt", [name])
+    return Tool(name, version, [name], [release], [KubernetesProvider(module_version, f"v{version}")])
+
+
+def _kueue(version: str) -> Tool:
+    # Kueue releases its manager only as an image.
+    return Tool("kueue", version, ["kueue"], fallback=[GoProgram("sigs.k8s.io/kueue/cmd/kueue", f"v{version}")])
+
+
+ETCD = _etcd("3.4.16")
+KUBERNETES = _kubernetes("kubernetes-server", "1.34.3", ["kube-apiserver", "kube-controller-manager", "kube-scheduler"])
+KUBECTL = _kubernetes("kubernetes-client", KUBERNETES.version, ["kubectl"])
+PULUMI = _pulumi("3.277.0", language_host_version="3.125.0")
+PROVIDER = _provider("4.25.0", module_version="v4.0.0-20260115033456-f47bc2d6f199")
+KUEUE = _kueue("0.17.0")
+
+FOR_SANDBOX = (ETCD, KUBERNETES, KUBECTL, PULUMI, PROVIDER)
+ALL = (*FOR_SANDBOX, KUEUE)

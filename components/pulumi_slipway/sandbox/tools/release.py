@@ -1,0 +1,74 @@
+"""Official releases, used only when they match their published SHA-256."""
+
+import hashlib
+import http.client
+import re
+import shutil
+import tarfile
+import urllib.request
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from pulumi_slipway.errors import SlipwayError
+from pulumi_slipway.sandbox.progress import say
+
+_SHA256 = re.compile(r"[0-9a-f]{64}")
+_TIMEOUT_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Release:
+    url: str
+    """A program, or a .tar.gz that holds `programs` at any depth."""
+    checksums_url: str
+    """The output of `sha256sum`, or one bare digest."""
+    programs: Sequence[str]
+
+    def fetch(self, destination: Path, scratch: Path) -> None:
+        name = self.url.rpartition("/")[2]
+        download, checksums = scratch / name, scratch / "checksums"
+        _download(self.checksums_url, checksums)
+        expected = _digest_of(name, checksums.read_text(errors="replace"))
+        if not expected:
+            raise SlipwayError(f"{self.checksums_url} has no SHA-256 for {name}")
+        say(f"  downloading {self.url}")
+        _download(self.url, download)
+        with download.open("rb") as file:
+            actual = hashlib.file_digest(file, "sha256").hexdigest()
+        if actual != expected:
+            raise SlipwayError(f"{self.url} has the SHA-256 {actual}, but {expected} was published")
+        if name.endswith(".tar.gz"):
+            self._unpack(download, destination)
+        else:
+            download.rename(destination / self.programs[0]).chmod(0o755)
+
+    def _unpack(self, archive: Path, destination: Path) -> None:
+        """Writes only the wanted names, so that the archive's own paths never reach the disk."""
+        try:
+            with tarfile.open(archive) as members:
+                for member in members:
+                    name = PurePosixPath(member.name).name
+                    if member.isfile() and name in self.programs and (content := members.extractfile(member)):
+                        with (destination / name).open("wb") as program:
+                            shutil.copyfileobj(content, program)
+                        (destination / name).chmod(0o755)
+        except (tarfile.TarError, EOFError) as error:
+            raise SlipwayError(f"cannot unpack {self.url}: {error}") from None
+
+
+def _download(url: str, path: Path) -> None:
+    try:
+        with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response, path.open("wb") as file:
+            shutil.copyfileobj(response, file)
+    except (OSError, http.client.HTTPException) as error:
+        raise SlipwayError(f"cannot download {url}: {getattr(error, 'reason', error)}") from None
+
+
+def _digest_of(name: str, checksums: str) -> str | None:
+    rows = [line.split() for line in checksums.lower().splitlines() if line.strip()]
+    for digest, *file in rows:
+        is_for_name = file[0].lstrip("*").rpartition("/")[2] == name.lower() if file else len(rows) == 1
+        if is_for_name and _SHA256.fullmatch(digest):
+            return digest
+    return None
