@@ -3,7 +3,7 @@
 import re
 from datetime import datetime, timedelta
 
-from pulumi_slipway.health.reading import Condition, at_path, moment, number, spelled
+from pulumi_slipway.health.reading import Condition, at_path, count, moment, number, spelled
 from pulumi_slipway.health.verdict import Verdict, progressing
 from pulumi_slipway.objects import Object, entries, mapping, text
 
@@ -13,6 +13,7 @@ SETTLING_TIME = timedelta(seconds=10)
 _GENERATION_KEY = re.compile(
     r"(last|latest)?(observed|reconciled|applied|processed|synced|handled)(spec)?generation", re.IGNORECASE
 )
+_HASH_SIZED = 1_000_000  # some controllers keep a hash of the spec there, which may be all digits
 _LEADING_NUMBER = re.compile(r"([0-9]{1,18})(-|$)")
 
 
@@ -22,18 +23,22 @@ def observed_generation(obj: Object, path: str = "") -> int | None:
         return int(match[1])
     status = mapping(obj, "status")
     if (usual := number(status, "observedGeneration")) is not None:
-        return usual
+        return usual if usual < _HASH_SIZED or usual <= count(obj, "metadata", "generation") else None
     named = [number(value) for key, value in status.items() if _GENERATION_KEY.fullmatch(str(key))]
     if found := [generation for generation in named if generation is not None]:
         return max(found)
     # Controllers leave conditions that no longer apply untouched, so the newest one speaks for the status.
     # Go writes 0 for a field that the controller never fills.
-    return max(filter(None, _nested_generations(status, depth=4)), default=None)
+    return newest_condition_generation(obj)
+
+
+def newest_condition_generation(obj: Object) -> int | None:
+    return max(filter(None, _nested_generations(mapping(obj, "status"), depth=3)), default=None)
 
 
 def _nested_generations(holder: Object, depth: int) -> list[int | None]:
     found = [number(raw, "observedGeneration") for raw in entries(holder, "conditions")]
-    if any(found) or not depth:
+    if found or not depth:
         return found
     for value in holder.values():
         for child in [value] if isinstance(value, dict) else entries(value):
@@ -43,7 +48,10 @@ def _nested_generations(holder: Object, depth: int) -> list[int | None]:
 
 def stale_generation(obj: Object, observed: int | None) -> Verdict | None:
     generation = number(obj, "metadata", "generation")
-    if generation is None or observed is None or observed >= generation:
+    if generation is None or observed is None or observed == generation:
+        return None
+    # A status that is ahead was restored from a backup. A condition that is ahead was copied from another object.
+    if observed > generation and observed != number(obj, "status", "observedGeneration"):
         return None
     return progressing("StaleStatus", f"its status is of generation {observed}, and its spec is at {generation}")
 
@@ -73,10 +81,16 @@ def _last_status_write(obj: Object) -> datetime | None:
     return max(filter(None, times), default=None)
 
 
+def written_since_change(obj: Object) -> bool:
+    """Whether the status is newer than the spec. Times are whole seconds, so the same second proves nothing."""
+    changed, written = last_spec_write(obj), _last_status_write(obj)
+    return bool(changed and written and written > changed)
+
+
 def settled(obj: Object, verdict: Verdict, now: datetime) -> Verdict:
     """Hold back a verdict, good or bad, that may predate the last change to a kind that records no generation."""
-    changed, written = last_spec_write(obj), _last_status_write(obj)
-    if (number(obj, "metadata", "generation") or 1) <= 1 or changed is None or (written and written > changed):
+    changed = last_spec_write(obj)
+    if count(obj, "metadata", "generation") <= 1 or changed is None or written_since_change(obj):
         return verdict
     # The recorded time is rounded down to the second.
     deadline = changed + timedelta(seconds=1) + SETTLING_TIME

@@ -1,27 +1,109 @@
 """The order in which the evidence on an object is weighed."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 
+from pulumi_slipway.health import freshness
 from pulumi_slipway.health.builtin import judge_built_in
-from pulumi_slipway.health.freshness import observed_generation, stale_generation
-from pulumi_slipway.health.reading import condition, is_deleting
-from pulumi_slipway.health.rules import Rule
-from pulumi_slipway.health.verdict import Relatives, Verdict, available, progressing, unhealthy
-from pulumi_slipway.objects import Object, Ref, is_built_in
+from pulumi_slipway.health.custom import judge_custom, judge_statusless
+from pulumi_slipway.health.known import Facts, applies, checked, health_facts
+from pulumi_slipway.health.parts import reconcile
+from pulumi_slipway.health.reading import count, is_deleting, listing
+from pulumi_slipway.health.rules import Rule, apply_rule, rule_for
+from pulumi_slipway.health.verdict import Relatives, State, Verdict, available, progressing, worst
+from pulumi_slipway.objects import Object, Ref, dig, is_built_in, mapping, strings
 
 
 def judge(
     obj: Object, relatives: Relatives, now: datetime, rules: Sequence[Rule] = (), *, use_catalog: bool = True
 ) -> Verdict:
-    if is_deleting(obj):
-        return progressing("Terminating", "it is being deleted")
-    if stale := stale_generation(obj, observed_generation(obj)):
-        return stale
-    if is_built_in(Ref.of(obj).group):
-        return judge_built_in(obj, relatives, now)
-    for type_ in ("Ready", "Available", "Active"):
-        found = condition(obj, type_)
-        if found.holds is not None:
-            return (available if found.holds else unhealthy)(found.reason or type_, found.account)
-    return progressing("NoStatus", "its controller has not said that it is ready")
+    """The health of an object. `now` must carry a time zone."""
+    verdict = _Judgement(relatives, now, rules, use_catalog).of(obj)
+    return replace(verdict, notes=tuple(dict.fromkeys(verdict.notes)))
+
+
+@dataclass(frozen=True)
+class _Judgement:
+    relatives: Relatives
+    now: datetime
+    rules: Sequence[Rule]
+    use_catalog: bool
+    wholes: tuple[Ref, ...] = ()
+    """The objects that are being judged by way of this one. Owners can form a cycle."""
+
+    def of(self, obj: Object) -> Verdict:
+        if is_deleting(obj):
+            finalizers = listing(strings(obj, "metadata", "finalizers"))
+            return progressing("Terminating", "it is being deleted" + (f", held by {finalizers}" if finalizers else ""))
+        facts = health_facts(obj) if self.use_catalog else {}
+        observed = freshness.observed_generation(obj, facts.get("generation", ""))
+        stale = freshness.stale_generation(obj, observed)
+        built_in = is_built_in(Ref.of(obj).group)
+        if rule := rule_for(obj, self.rules):
+            verdict = stale or _explained(apply_rule(rule, obj), obj)
+            return verdict if built_in or observed is not None else freshness.settled(obj, verdict, self.now)
+        if not built_in:
+            return self._of_custom(obj, facts, stale, records_generation=observed is not None)
+        if stale:
+            return stale
+        verdict = judge_built_in(obj, self.relatives, self.now)
+        return worst([verdict, checked(obj, facts, verdict)]) or verdict
+
+    def _of_custom(self, obj: Object, facts: Facts, stale: Verdict | None, *, records_generation: bool) -> Verdict:
+        statusless = facts.get("statusless")
+        if statusless is True or (statusless and applies(statusless, obj)):
+            return stale or checked(obj, facts, available("Exists", "it exists, and reports no readiness"))
+        crd = self.relatives.crd(*Ref.of(obj).group_kind)
+        if "checks" not in facts and (verdict := judge_statusless(obj, crd, self.now)):
+            return verdict
+        verdict = checked(obj, facts, judge_custom(obj, crd))
+        if stale and not _reports_on_new_spec(obj, verdict):
+            said = f"; it still says: {verdict.message}" if verdict.failing else ""
+            return _paused(obj, replace(stale, message=stale.message + said), proven=False)
+        verdict = reconcile(obj, verdict, facts, self.relatives, lambda part: self._of_part(obj, part))
+        if stale:
+            return stale if verdict.state is State.AVAILABLE else verdict
+        if not records_generation:
+            verdict = freshness.settled(obj, verdict, self.now)
+        return _paused(obj, verdict, proven=records_generation)
+
+    def _of_part(self, whole: Object, part: Object) -> Verdict | None:
+        wholes = (*self.wholes, Ref.of(whole))
+        return None if Ref.of(part) in wholes else replace(self, wholes=wholes).of(part)
+
+
+def _reports_on_new_spec(obj: Object, verdict: Verdict) -> bool:
+    """Many controllers advance the observed generation only on success, which must not hide their failures."""
+    if verdict.state is State.AVAILABLE:
+        return False
+    generation, newest = count(obj, "metadata", "generation"), freshness.newest_condition_generation(obj)
+    if newest is not None:
+        return newest == generation
+    return verdict.failing and (generation == 1 or (not verdict.final and freshness.written_since_change(obj)))
+
+
+def _paused(obj: Object, verdict: Verdict, *, proven: bool) -> Verdict:
+    """Nobody updates a paused object's status, so only a recorded generation can show that it is of this spec."""
+    switches = [f"spec.{key}" for key in ("paused", "pause", "suspend", "suspended") if dig(obj, "spec", key) is True]
+    switches += [
+        key
+        for key, value in mapping(obj, "metadata", "annotations").items()
+        if str(key).endswith(("/paused", "/pause-reconciliation", "/reconcile-paused")) and value in ("true", "")
+    ]
+    if not switches:
+        return verdict
+    pause = f"it is paused by {switches[0]}"
+    if verdict.failing or (proven and verdict.state is State.AVAILABLE):
+        return verdict.noting(pause)
+    return progressing("Paused", f"{pause}; {verdict.message}")
+
+
+def _explained(verdict: Verdict, obj: Object) -> Verdict:
+    """A rule decides the state, but the operator's own account of a failure is still worth reading."""
+    if verdict.state is State.AVAILABLE or is_built_in(Ref.of(obj).group):
+        return verdict
+    own = judge_custom(obj, None)
+    if not own.failing or own.message in verdict.message:
+        return verdict
+    return replace(verdict, message=f"{verdict.message}; it reports {own.reason}: {own.message}")

@@ -11,7 +11,8 @@ def judge_crd(crd: Object, relatives: Relatives, now: datetime) -> Verdict:
     if (names := condition(crd, "NamesAccepted")).holds is False:
         return unhealthy(names.reason or "NamesNotAccepted", names.account, final=True)
     if condition(crd, "Established").holds:
-        return available("Established", "the API server serves it")
+        verdict, schema = available("Established", "the API server serves it"), condition(crd, "NonStructuralSchema")
+        return verdict.noting(f"its schema is not structural: {schema.account}") if schema.holds else verdict
     return progressing("NotEstablished", "the API server does not serve it yet")
 
 

@@ -1,0 +1,86 @@
+"""The parts of a status that have a state of their own: components, listeners, parents."""
+
+from collections.abc import Iterator
+
+from pulumi_slipway.health.custom.conditions import condition_signs, read_conditions
+from pulumi_slipway.health.custom.counters import counter_signs
+from pulumi_slipway.health.custom.evidence import Sign, Weight, vouched
+from pulumi_slipway.health.custom.fields import NOT_THE_PRESENT, Subject, field_signs
+from pulumi_slipway.health.custom.vocabulary import vocabulary, words
+from pulumi_slipway.health.verdict import progressing
+from pulumi_slipway.objects import Object, entries, text
+
+# Records of the past, and copies of other things.
+_NOT_PARTS = NOT_THE_PRESENT | vocabulary("""
+    conditions last latest recent histories events log logs attempts revisions transition transitions timestamps spec template config
+    configuration labels annotations metadata outputs inventory
+""")
+
+
+def nested_signs(status: Object, subject: Subject, generation: int | None, depth: int) -> list[Sign]:
+    parts = list(_parts(status, "", depth))
+    signs = _unanswered(subject.spec, [part for _, part in parts])
+    up_to_date = {text(part, "controllerName") for _, part in parts if _generation(part) == generation} - {""}
+    for path, part in parts:
+        conditions, newest = read_conditions(part), _generation(part)
+        if generation and 0 < newest < generation:
+            # An entry is left over if the spec no longer asks for it, or its controller has since passed it by.
+            if not _is_leftover(part, subject.spec) and text(part, "controllerName") not in up_to_date:
+                message = f"{path} is of generation {newest}, and its spec is at {generation}"
+                signs.append(Sign(progressing("StaleStatus", message)))
+            continue
+        found = condition_signs(conditions, generation)
+        found += field_signs(part, subject, f"{path}.") + counter_signs(part, {}, f"{path}.")
+        if not found and part.get("conditions") == []:
+            found = [Sign(progressing("NotObserved", f"{path} has no conditions yet"), weak=True)]
+        settled = vouched(found, Weight.PHASE)
+        for sign in found:
+            # A part that is switched off, or not ready in so many words, may be meant to be so.
+            idle = sign.weight is Weight.PHASE and _is_idle(sign)
+            if not (sign.weak and settled):
+                signs.append(Sign(sign.verdict, weak=sign.weak or idle))
+    return signs
+
+
+def _generation(part: Object) -> int:
+    return max((each.generation or 0 for each in read_conditions(part)), default=0)
+
+
+def _is_idle(sign: Sign) -> bool:
+    return bool({"disabled", "ignored", "removed", "deleted", "inactive", "no"} & set(words(sign.verdict.reason)))
+
+
+def _parts(holder: Object, prefix: str, depth: int) -> Iterator[tuple[str, Object]]:
+    for key, value in holder.items() if depth else ():
+        if _NOT_PARTS & set(words(str(key))):
+            continue
+        children = {f"{prefix}{key}": value} if isinstance(value, dict) else {}
+        children |= {f"{prefix}{key}[{text(item, 'name') or at}]": item for at, item in enumerate(entries(value))}
+        for path, child in children.items():
+            yield path, child
+            yield from _parts(child, f"{path}.", depth - 1)
+
+
+def _answers(part: Object, key: str, asked: Object) -> bool:
+    return all(text(part, key, field) == text(asked, field) for field in ("name", "sectionName"))
+
+
+def _references(spec: Object) -> Iterator[tuple[str, list[Object]]]:
+    """By convention, each of the spec's `parentRefs` is answered by a part that has a `parentRef`."""
+    for key in spec:
+        if isinstance(key, str) and key.endswith("Refs"):
+            yield key.removesuffix("s"), entries(spec, key)
+
+
+def _is_leftover(part: Object, spec: Object) -> bool:
+    return any(key in part and not any(_answers(part, key, each) for each in asked) for key, asked in _references(spec))
+
+
+def _unanswered(spec: Object, parts: list[Object]) -> list[Sign]:
+    return [
+        Sign(progressing("NotObserved", f"no controller has reported on its {key} {text(each, 'name')} yet"))
+        for key, asked in _references(spec)
+        if any(key in part for part in parts)
+        for each in asked
+        if not any(text(part, key, "name") == text(each, "name") for part in parts)
+    ]

@@ -1,0 +1,158 @@
+"""What the words in a phase, a reason or a condition's type say, whichever operator wrote them."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+
+class Tone(Enum):
+    GOOD = auto()
+    BUSY = auto()
+    LACKING = auto()
+    """Something good is absent, which is as true of a start-up as of a failure: NotReady, Unavailable."""
+    HALTED = auto()
+    IMPAIRED = auto()
+    BAD = auto()
+
+
+def vocabulary(spaced: str) -> frozenset[str]:
+    return frozenset(spaced.split())
+
+
+FINISHED = vocabulary("succeeded success successful successfully succeed complete completed done finished passed")
+_GOOD = FINISHED | vocabulary("""
+    ready available healthy running active ok okay green online up uptodate insync synced synchronized reconciled
+    deployed installed applied established programmed accepted admitted bound provisioned enabled connected valid
+    operational stable normal optimal serving live alive published issued activated attached mounted configured
+    enforced resolved verified converged steady good reachable functional usable exists compliant promoted loaded
+    processed current inuse unsealed
+""")
+_BUSY = vocabulary("""
+    pending progressing progress inprogress creating provisioning initializing initialising init initial starting
+    updating upgrading downgrading reconciling deploying installing configuring applying syncing synchronizing
+    scaling resizing restarting rebooting rolling migrating restoring recovering rebalancing bootstrapping preparing
+    building pulling loading importing cloning issuing renewing verifying validating connecting processing planning
+    scheduling queued queueing enqueued submitted requested new launching allocating attaching binding activating
+    enabling disabling stopping pausing suspending resuming deleting terminating finalizing finalising draining
+    removing uninstalling destroying deprovisioning detaching modifying changing replacing promoting switching
+    joining decommissioning retrying requeued retry setting setup provisional transitioning resolving fetching
+    downloading uploading generating registering programming checking probing inspecting executing backingup
+    outdated stale outofsync outofdate drifted maintenance upscaling downscaling expanding reloading reconfiguring
+    unpacking publishing propagating disrupting cancelling canceling hibernating ongoing underway
+""")
+# These say "at work" alone, but not in NewReplicaSetAvailable or InitialSyncReady.
+_BUSY_NOUNS = vocabulary("new init initial setup progress maintenance retry")
+_HALTED = vocabulary("""
+    paused suspended stopped halted hibernated hibernation sleeping asleep disabled deactivated shutdown shutoff
+    poweredoff frozen ignored deleted removed uninstalled superseded archived terminated
+""")
+_IMPAIRED = vocabulary("degraded degradation impaired warning warn yellow partial partially unstable fallback pressure")
+_BAD = vocabulary("""
+    fail fails failed failing failure failures faulted faulty fault err error errors errored erroneous exception
+    invalid rejected denied refused forbidden unauthorized unauthenticated unhealthy broken crash crashed crashing
+    crashloop backoff fatal critical panic red dead down lost offline aborted abort canceled cancelled killed
+    oomkilled evicted timeout timedout expired exceeded exhausted insufficient unschedulable unreachable
+    unrecoverable unsupported incompatible misconfigured misconfiguration malformed corrupt corrupted conflict
+    conflicts conflicted conflicting mismatch duplicate missing notfound stalled stuck abnormal unable cannot bad
+    illegal violation violated violations noncompliant revoked disconnected unsuccessful inadmissible unsatisfiable
+    unresolvable inaccessible terminal problem problems wrong incorrect inconsistent disallowed prohibited
+    alreadyexists limitreached
+""")
+_LACKING = vocabulary("""
+    unready unavailable inactive unbound unsynced unresolved uninitialized unprovisioned unconfigured incomplete
+    unscheduled unassigned unverified blocked
+""")
+_NEGATIONS = vocabulary("no not non never without isn doesn hasn didn")
+# What follows "not" in a refusal, as opposed to something that has not happened yet.
+_REFUSED = vocabulary("""
+    found valid allowed permitted supported accepted authorized compatible compliant satisfiable matching match
+    reachable possible enough unique recoverable owned controlled properly correctly
+""")
+_WAITS = vocabulary("waiting awaiting wait waits await awaits")
+_COMPOUNDS = re.compile(
+    r"\b(up to date|out of date|out of sync|in sync|in progress|in use|timed out|back off|shut down|powered off"
+    r"|backing up|already exists|limit reached)\b"
+)
+_DIRECTIONS = re.compile(r"\b(scal|sett|start|spinn|shutt|warm|clean|tear|bring|com|catch|step)(\w*) (up|down)\b")
+_WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+")
+
+_FAILURE_IN_PROSE = re.compile(
+    r"(?<![\w./-])(?<!no )(?<!without )(?<!\b0 )(fail(ed|s|ure|ing)|errors?|invalid|unable to|cannot|can't|couldn't"
+    r"|could not|denied|forbidden|unauthorized|refused|rejected|not found|not (allowed|permitted|supported|valid)"
+    r"|unsupported|unhealthy|timed out|exceeded|unexpected(ly)?|exception|crashloopbackoff|imagepullbackoff"
+    r"|insufficient|already exists|must (be|have|not)|is missing|expired|no such"
+    r"|no( \w+){1,3} found)(?![\w/-])(?!: ?0\b)",
+    re.IGNORECASE,
+)
+_OPT_OUT = re.compile(
+    r"\b(disabled|skipped|skip|unused|unmanaged|optional|not (required|configured|enabled|applicable|needed|requested"
+    r"|used|specified|defined|managed))\b"
+)
+
+
+@lru_cache(maxsize=4096)
+def words(name: str) -> tuple[str, ...]:
+    """The lower-case words of CamelCase, snake_case or prose, with set phrases as one word."""
+    spaced = " ".join(_WORD.findall(name)).lower()
+    spaced = _COMPOUNDS.sub(lambda phrase: phrase[0].replace(" ", ""), spaced)
+    return tuple(_DIRECTIONS.sub(r"\1\2", spaced).split())
+
+
+@lru_cache(maxsize=4096)
+def tone(name: str) -> Tone | None:
+    """None if no word is known."""
+    found = words(name)
+    if not found:
+        return None
+    if found[0] in _WAITS or found[0] == "pending":
+        return Tone.BUSY
+    tones = set()
+    negated = False
+    for word in found:
+        tones.add(_negated_tone(word) if negated else _plain_tone(word))
+        negated = word in _NEGATIONS or (negated and _plain_tone(word) is None and word not in _REFUSED)
+    if Tone.GOOD in tones and (found[-1] in FINISHED or _BUSY & set(found) <= _BUSY_NOUNS) and not _WAITS & set(found):
+        tones.discard(Tone.BUSY)  # ProvisioningSucceeded
+    if negated and not tones & {Tone.BUSY, Tone.HALTED}:
+        tones.add(Tone.LACKING)
+    order = (Tone.BAD, Tone.IMPAIRED, Tone.BUSY, Tone.HALTED, Tone.LACKING, Tone.GOOD)
+    return next((each for each in order if each in tones), None)
+
+
+def _plain_tone(word: str) -> Tone | None:
+    for known, meaning in (
+        (_BAD, Tone.BAD),
+        (_IMPAIRED, Tone.IMPAIRED),
+        (_BUSY, Tone.BUSY),
+        (_WAITS, Tone.BUSY),
+        (_HALTED, Tone.HALTED),
+        (_LACKING, Tone.LACKING),
+        (_GOOD, Tone.GOOD),
+    ):
+        if word in known:
+            return meaning
+    return None
+
+
+def _negated_tone(word: str) -> Tone | None:
+    if word in _REFUSED:
+        return Tone.BAD
+    return Tone.LACKING if word in _GOOD else None  # NoErrors is no news
+
+
+def tells_of_failure(message: str) -> bool:
+    waits = message.lower().startswith(("waiting", "awaiting"))
+    return not waits and _FAILURE_IN_PROSE.search(message) is not None
+
+
+def opts_out(reason: str) -> bool:
+    """Whether a reason says that a feature is not in use, so that its condition is no fault."""
+    return _OPT_OUT.search(" ".join(words(reason))) is not None
+
+
+def as_reason(phrase: str, fallback: str) -> str:
+    """A phase or a free-text reason as one CamelCase word."""
+    if re.fullmatch(r"[A-Z][A-Za-z0-9_]*", phrase):
+        return phrase
+    parts = _WORD.findall(phrase)
+    return "".join(part[0].upper() + part[1:] for part in parts) if 0 < len(parts) <= 6 else fallback

@@ -1,0 +1,105 @@
+"""What the catalog knows of a kind, applied to one object."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import timedelta
+from fnmatch import fnmatchcase
+from typing import Any
+
+from pulumi_slipway import catalog
+from pulumi_slipway.health.custom.vocabulary import as_reason
+from pulumi_slipway.health.reading import at_path, spelled
+from pulumi_slipway.health.verdict import State, Verdict, progressing
+from pulumi_slipway.objects import Object, Ref, mapping
+
+Facts = Mapping[str, Any]
+
+_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+_DURATION = re.compile(r"(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?")
+_RELEASE = re.compile(r"v?([0-9]{1,9}(?:\.[0-9]{1,9})+)(?![0-9])")
+
+
+def health_facts(obj: Object) -> Facts:
+    return mapping(catalog.entry(*Ref.of(obj).group_kind), "health")
+
+
+def fill(template: str, obj: Object) -> str:
+    """Replace each `{path}`, or `{path|other path}`, with the first value found."""
+
+    def first(placeholder: re.Match[str]) -> str:
+        return next(filter(None, (spelled(at_path(obj, path)) for path in placeholder[1].split("|"))), "")
+
+    return _PLACEHOLDER.sub(first, template)
+
+
+def applies(clause: Facts, obj: Object) -> bool:
+    """Whether all of a clause's `when` holds, and none of its `unless`."""
+    return all(_matches(obj, *test) for test in clause.get("when", {}).items()) and not any(
+        _matches(obj, *test) for test in clause.get("unless", {}).items()
+    )
+
+
+def _matches(obj: Object, path: str, wanted: Any) -> bool:
+    value = at_path(obj, path)
+    absent = value in (None, "", [], {})
+    return any(
+        absent if pattern is None else not absent and fnmatchcase(spelled(value), fill(spelled(pattern), obj))
+        for pattern in (wanted if isinstance(wanted, list) else [wanted])
+    )
+
+
+def checked(obj: Object, facts: Facts, general: Verdict) -> Verdict:
+    """The first check that applies decides. What it leaves unsaid comes from the general rules."""
+    check = next((each for each in facts.get("checks", ()) if applies(each, obj)), None)
+    if check is None:
+        return general
+    reason, message = fill(check.get("reason", ""), obj), fill(check.get("message", ""), obj)
+    if "condition" in check:
+        at = f"status.conditions[{check['condition']}]"
+        reason = reason or fill(f"{{{at}.reason|{at}.type}}", obj)
+        message = message or fill(f"{{{at}.message|{at}.reason|{at}.type}}", obj)
+    return replace(
+        general,
+        state=State(check["state"]),
+        reason=as_reason(reason, general.reason),
+        message=message.strip(": ") or general.message,
+        final=check.get("final", False),
+    )
+
+
+def default_timeout(group: str, kind: str) -> timedelta | None:
+    """How long to wait for a kind that is known to take long."""
+    match = _DURATION.fullmatch(catalog.entry(group, kind).get("timeout", ""))
+    if not match or not match[0]:
+        return None
+    hours, minutes, seconds = (int(part or 0) for part in match.groups())
+    return timedelta(hours=hours, minutes=minutes, seconds=seconds)
+
+
+def reconciled_by(obj: Object, operator_version: str) -> Verdict | None:
+    """Progressing if the object records that another version of its operator was the last to reconcile it."""
+    recorded = fill(health_facts(obj).get("operatorVersion", ""), obj)
+    theirs, ours = _release(recorded), _release(operator_version)
+    # Only the parts that both give are compared, so that no way of spelling a version can hold a gate.
+    if not theirs or not ours or all(a == b for a, b in zip(theirs, ours, strict=False)):
+        return None
+    message = f"version {recorded} of its operator reconciled it last, and {operator_version} has not yet"
+    return progressing("AwaitingOperator", message)
+
+
+def _release(version: str) -> list[int]:
+    match = _RELEASE.match(version.strip())
+    return [int(part) for part in match[1].split(".")] if match else []
+
+
+def produces(obj: Object) -> list[Ref]:
+    """The Secrets and ConfigMaps that an object's operator makes for it."""
+    found = [
+        Ref(
+            "", product["kind"], fill(product.get("namespace", "{metadata.namespace}"), obj), fill(product["name"], obj)
+        )
+        for product in health_facts(obj).get("produces", ())
+        if applies(product, obj)
+    ]
+    return [ref for ref in found if ref.name]

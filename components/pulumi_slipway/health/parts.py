@@ -1,0 +1,128 @@
+"""Reconcile what a resource reports with the workloads, and other objects, that it stands for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from pulumi_slipway.health.builtin.pods import is_leftover
+from pulumi_slipway.health.freshness import last_spec_write
+from pulumi_slipway.health.known import Facts, applies, fill
+from pulumi_slipway.health.reading import at_path, is_deleting, moment, owned_by
+from pulumi_slipway.health.verdict import Relatives, State, Verdict, progressing, worst
+from pulumi_slipway.objects import Object, Ref, entries, strings, text
+
+JudgePart = Callable[[Object], Verdict | None]
+
+_WORKLOADS = (("apps", "Deployment"), ("apps", "StatefulSet"), ("apps", "DaemonSet"))
+_OWNED_WORKLOADS: tuple[Facts, ...] = ({},)
+
+
+def reconcile(obj: Object, reported: Verdict, facts: Facts, relatives: Relatives, judge_part: JudgePart) -> Verdict:
+    parts: dict[Ref, Object] = {}
+    absences = []
+    for clause in facts.get("parts", _OWNED_WORKLOADS):
+        if not applies(clause, obj):
+            continue
+        found, absent = _find(obj, clause, relatives)
+        parts |= {Ref.of(part): part for part in found if _counts(part)}
+        for ref in absent if clause.get("required") else ():
+            if relatives.complete(ref.group, ref.kind, ref.namespace):
+                absences.append(progressing("PartMissing", f"{ref} does not exist"))
+            else:
+                reported = reported.noting(f"{ref} is not at hand, so it was not judged")
+    verdicts = [verdict.through(part) for part in parts.values() if (verdict := judge_part(part))] + absences
+    if "installer" in facts and reported.failing and applies(facts["installer"], obj):
+        reported = _after_installer(obj, reported, facts["installer"], list(parts.values()), relatives, judge_part)
+    return _combine(reported, verdicts).noting(*(note for verdict in verdicts for note in verdict.notes))
+
+
+def _counts(part: Object) -> bool:
+    return not (is_leftover(part) if Ref.of(part).group_kind == ("", "Pod") else is_deleting(part))
+
+
+def _find(obj: Object, clause: Facts, relatives: Relatives) -> tuple[list[Object], list[Ref]]:
+    """The objects that a clause of `parts` selects, and those that it names in vain."""
+    namespace = fill(clause.get("namespace", "{metadata.namespace}"), obj)
+    kinds: Sequence[tuple[str, str]] = [(clause.get("group", ""), clause["kind"])] if "kind" in clause else _WORKLOADS
+    if "listedAt" in clause:
+        listed = (
+            Ref._make(text(each, key) for key in Ref._fields) for each in entries(at_path(obj, clause["listedAt"]))
+        )
+        refs = [ref for ref in listed if ref.group_kind in kinds and ref.namespace]
+    elif "name" in clause or "namesAt" in clause:
+        names = [fill(clause["name"], obj)] if "name" in clause else strings(at_path(obj, clause["namesAt"]))
+        refs = [Ref(*kind, namespace, name) for kind in kinds for name in names if name]
+    elif clause.get("kind") == "Pod" and not namespace:
+        return [], []
+    else:
+        candidates = [each for kind in kinds for each in relatives.all(*kind, namespace)]
+        return _selected(obj, clause, candidates), []
+    found = {ref: relatives.get(ref) for ref in refs}
+    return [part for part in found.values() if part], [ref for ref, part in found.items() if not part]
+
+
+def _selected(obj: Object, clause: Facts, candidates: list[Object]) -> list[Object]:
+    marks = [
+        (place, key, fill(value, obj))
+        for place in ("labels", "annotations")
+        for key, value in clause.get(place, {}).items()
+    ]
+    if not marks:
+        return owned_by(obj, candidates)
+    return [
+        each
+        for each in candidates
+        if all(value and text(each, "metadata", place, key) == value for place, key, value in marks)
+    ]
+
+
+def _combine(reported: Verdict, parts: list[Verdict]) -> Verdict:
+    cause = worst(parts)
+    if cause is None:
+        return reported
+    if cause.state is State.AVAILABLE:
+        return (
+            reported.noting("it reports a failure, though all it stands for is healthy")
+            if reported.failing
+            else reported
+        )
+    if reported.state is State.AVAILABLE:
+        serving = any(part.state is not State.UNHEALTHY for part in parts)
+        return replace(
+            cause,
+            state=State.DEGRADED if cause.failing and serving else cause.state,
+            message=f"it reports {reported.reason}, but {cause.message}",
+            final=False,  # its operator may replace the part
+            notes=reported.notes,
+        )
+    leading = cause if cause.failing and not reported.failing else reported
+    return replace(
+        cause,
+        state=leading.state,
+        reason=leading.reason,
+        message=f"{reported.message}; {cause.message}",
+        final=reported.final,
+        notes=reported.notes,
+        expires=min(filter(None, (reported.expires, cause.expires)), default=None),
+    )
+
+
+def _after_installer(
+    obj: Object, reported: Verdict, installer: Facts, parts: list[Object], relatives: Relatives, judge_part: JudgePart
+) -> Verdict:
+    """For an operator that records its install Job's first failed attempt, and never looks again."""
+    name, changed = fill(installer["job"], obj), last_spec_write(obj)
+
+    def made_for_this_spec(made: Object) -> bool:
+        created = moment(made, "metadata", "creationTimestamp")
+        return not (changed and created and created < changed)
+
+    jobs = [job for job in relatives.all("batch", "Job", "") if Ref.of(job).name == name and made_for_this_spec(job)]
+    outcome = worst(verdict.through(job) for job in jobs if (verdict := judge_part(job)))
+    if outcome and outcome.state is not State.AVAILABLE:
+        return replace(outcome, message=f"{reported.message}; {outcome.message}", final=False)
+    # Once the Job is cleaned up its workloads are the evidence, since a failed install is rolled back.
+    if outcome or (parts and all(map(made_for_this_spec, parts))):
+        proof = f"Job {name} later succeeded" if outcome else "its workloads were installed"
+        disagreement = f"it reports {reported.reason}, but {proof}"
+        return Verdict(State.AVAILABLE, "Installed", disagreement, notes=(f"{disagreement}: {reported.message}",))
+    return replace(reported, state=State.DEGRADED) if parts else reported
