@@ -1,0 +1,49 @@
+# Needs only Python 3.11 or later. Everything else is fetched at a pinned version.
+PYTHON ?= python3
+STACK ?= sandbox
+WORKERS ?= 2
+
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+SANDBOX := $(BIN)/slipway sandbox
+SANDBOX_DIR := $(or $(SLIPWAY_SANDBOX_DIR),.sandbox)
+# Two steps, so that a failure stops the recipe and pulumi never runs with the user's own settings.
+IN_SANDBOX := exports="$$($(SANDBOX) env)" && eval "$$exports"
+
+.PHONY: up down test lint
+
+up: $(INSTALLED)
+	@$(SANDBOX) up
+	@$(IN_SANDBOX) && pulumi stack select --create "$(STACK)" && pulumi up --yes --stack "$(STACK)"
+
+# `sandbox up` revives a sandbox that was killed. It is stopped even if the destroy fails.
+down: $(INSTALLED)
+	@status=0; \
+	if [ -f "$(SANDBOX_DIR)/kubeconfig" ]; then \
+		$(SANDBOX) up >/dev/null && $(IN_SANDBOX) && \
+		if pulumi stack select "$(STACK)" 2>/dev/null; then pulumi destroy --yes --stack "$(STACK)"; fi; \
+		status=$$?; \
+	fi; \
+	$(SANDBOX) down && exit $$status
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: lint
+ifeq ($(shell uname -s),Linux)
+	$(BIN)/python -m pulumi_slipway.sandbox.tools
+	$(BIN)/pytest -n $(WORKERS) --dist loadfile
+else
+	@echo "The sandbox needs Linux, so only tests/unit runs here."
+	$(BIN)/pytest -n $(WORKERS) tests/unit
+endif
+
+$(INSTALLED): pyproject.toml
+	@test -x $(BIN)/python || $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit(\
+		"Slipway needs Python 3.11 or later: name one, as in make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev]'
+	@touch $@

@@ -1,0 +1,112 @@
+"""The stand-in's controllers for ObjectBucketClaims and the ObjectBuckets that they produce."""
+
+import secrets
+
+from pulumi_slipway.errors import SlipwayError
+from pulumi_slipway.objects import Object, entries, strings, text
+from pulumi_slipway.sandbox.standin.classes import stores_of
+from pulumi_slipway.sandbox.standin.world import BUCKETS, CONFIG_MAPS, SECRETS, World, is_deleting, phase_of
+
+_FINALIZER = "objectbucket.io/finalizer"
+_BINDING_SECONDS = 0.4
+_EMPTYING_SECONDS = 0.8
+
+
+def reconcile(world: World, claim: Object) -> None:
+    # The class is read before the deletion is noticed, which is how a missing one strands the claim.
+    class_name = text(claim, "spec", "storageClassName")
+    storage_class = world.storage_classes.get("", class_name)
+    if not storage_class:
+        raise SlipwayError(f'failed to get StorageClass "{class_name}": not found')
+    if storage_class["provisioner"] != f"{world.domain}/obc":
+        return
+    if is_deleting(claim):
+        _finalize(world, claim)
+        return
+    world.hold(claim, _FINALIZER)
+    if phase_of(claim) == "Bound":
+        return
+    world.set_status(claim, {"phase": "Pending"})
+    bucket_class = _ready_bucket_class(world, claim, storage_class)
+    if world.has_lasted(claim, "binding", _BINDING_SECONDS):
+        _bind(world, claim, storage_class, bucket_class)
+
+
+def reconcile_bucket(world: World, bucket: Object) -> None:
+    if text(bucket, "metadata", "labels", "noobaa-domain") != world.domain or not is_deleting(bucket):
+        return
+    claim = world.claims.get(text(bucket, "spec", "claimRef", "namespace"), text(bucket, "spec", "claimRef", "name"))
+    claim_is_gone = text(claim, "metadata", "uid") != text(bucket, "spec", "claimRef", "uid")
+    if claim_is_gone and world.has_lasted(bucket, "emptying", _EMPTYING_SECONDS):
+        world.release(bucket, _FINALIZER)
+
+
+def _ready_bucket_class(world: World, claim: Object, storage_class: Object) -> Object:
+    if phase_of(world.system()) != "Ready":
+        raise SlipwayError("the NooBaa system is not ready")
+    name = text(claim, "spec", "additionalConfig", "bucketclass") or text(storage_class, "parameters", "bucketclass")
+    bucket_class = world.classes.get(claim["metadata"]["namespace"], name) or world.classes.get(world.namespace, name)
+    if not bucket_class or phase_of(bucket_class) != "Ready":
+        raise SlipwayError(f'BucketClass "{name}" is missing or not ready')
+    return bucket_class
+
+
+def _bind(world: World, claim: Object, storage_class: Object, bucket_class: Object) -> None:
+    namespace, name, uid = (claim["metadata"][key] for key in ("namespace", "name", "uid"))
+    bucket_name = text(claim, "spec", "bucketName") or f"{text(claim, 'spec', 'generateBucketName') or name}-{uid}"
+    host = f"s3.{world.namespace}.svc"
+    reference = {"apiVersion": claim["apiVersion"], "kind": claim["kind"], "name": name, "uid": uid}
+    shared = {"finalizers": [_FINALIZER], "labels": {"noobaa-domain": world.domain}}
+    owned = shared | {"namespace": namespace, "name": name, "ownerReferences": [reference | {"controller": True}]}
+
+    earlier = world.client.get(BUCKETS, "", _bucket_of(claim))
+    if earlier and text(earlier, "spec", "claimRef", "uid") != uid:
+        raise SlipwayError(f'ObjectBucket "{_bucket_of(claim)}" still belongs to an earlier claim')
+    keys = {"AWS_ACCESS_KEY_ID": secrets.token_hex(10), "AWS_SECRET_ACCESS_KEY": secrets.token_hex(20)}
+    world.create({"apiVersion": "v1", "kind": "Secret", "metadata": owned, "stringData": keys})
+    address = {"BUCKET_HOST": host, "BUCKET_PORT": "443", "BUCKET_NAME": bucket_name}
+    world.create({"apiVersion": "v1", "kind": "ConfigMap", "metadata": owned, "data": address})
+    world.create(
+        {
+            "apiVersion": BUCKETS.api_version,
+            "kind": BUCKETS.kind,
+            "metadata": shared | {"name": _bucket_of(claim)},
+            "spec": {
+                "storageClassName": storage_class["metadata"]["name"],
+                "reclaimPolicy": storage_class["reclaimPolicy"],
+                "claimRef": reference | {"namespace": namespace},
+                "endpoint": {"bucketHost": host, "bucketPort": 443, "bucketName": bucket_name},
+                # NooBaa keeps this in its database, which the stand-in does not have.
+                "additionalState": {"backingStores": ",".join(stores_of(bucket_class))},
+            },
+        }
+    )
+    if bucket := world.client.get(BUCKETS, "", _bucket_of(claim)):
+        world.set_status(bucket, {"phase": "Bound"})
+        world.patch(claim, {"spec": {"bucketName": bucket_name, "objectBucketName": _bucket_of(claim)}})
+        world.set_status(claim, {"phase": "Bound"})
+
+
+def _finalize(world: World, claim: Object) -> None:
+    namespace, name, uid = (claim["metadata"][key] for key in ("namespace", "name", "uid"))
+    if _FINALIZER not in strings(claim, "metadata", "finalizers"):
+        return
+    bucket = world.client.get(BUCKETS, "", _bucket_of(claim))
+    if bucket and text(bucket, "spec", "claimRef", "uid") == uid:
+        if not world.system():
+            raise SlipwayError("cannot delete the bucket: the NooBaa system is terminating or gone")
+        world.set_status(bucket, {"phase": "Released"})
+        if text(bucket, "spec", "reclaimPolicy") == "Retain":
+            world.release(bucket, _FINALIZER)
+        else:
+            world.delete(bucket)
+    for resource in (SECRETS, CONFIG_MAPS):
+        product = world.client.get(resource, namespace, name)
+        if product and any(owner["uid"] == uid for owner in entries(product, "metadata", "ownerReferences")):
+            world.release(product, _FINALIZER)
+            world.delete(product)
+    world.release(claim, _FINALIZER)
+
+
+def _bucket_of(claim: Object) -> str:
+    return f"obc-{claim['metadata']['namespace']}-{claim['metadata']['name']}"

@@ -1,0 +1,137 @@
+"""What the stand-in watches, and the writes that all its controllers make."""
+
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from pulumi_slipway.cluster.client import ApiError, Client, Resource
+from pulumi_slipway.cluster.informer import Informer
+from pulumi_slipway.objects import Object, dig, entries, format_time, mapping, strings, text
+from pulumi_slipway.sandbox.alarm import Alarm
+
+SYSTEMS = Resource("noobaa.io/v1alpha1", "NooBaa", "noobaas")
+STORES = Resource("noobaa.io/v1alpha1", "BackingStore", "backingstores")
+CLASSES = Resource("noobaa.io/v1alpha1", "BucketClass", "bucketclasses")
+CLAIMS = Resource("objectbucket.io/v1alpha1", "ObjectBucketClaim", "objectbucketclaims")
+BUCKETS = Resource("objectbucket.io/v1alpha1", "ObjectBucket", "objectbuckets", namespaced=False)
+STORAGE_CLASSES = Resource("storage.k8s.io/v1", "StorageClass", "storageclasses", namespaced=False)
+SECRETS = Resource("v1", "Secret", "secrets")
+CONFIG_MAPS = Resource("v1", "ConfigMap", "configmaps")
+WEBHOOKS = Resource(
+    "admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "validatingwebhookconfigurations", False
+)
+_BY_KIND = {resource.kind: resource for resource in (SYSTEMS, STORES, CLASSES, CLAIMS, BUCKETS, SECRETS, CONFIG_MAPS)}
+
+SYSTEM_NAME = "noobaa"
+_CONDITIONS = ("Available", "Progressing", "Degraded", "Upgradeable")
+_CONDITION_STATUSES = {
+    "Ready": ("True", "False", "False", "True"),
+    "Rejected": ("Unknown", "False", "True", "Unknown"),
+}
+_IN_PROGRESS = ("False", "True", "False", "False")
+
+
+class World:
+    def __init__(self, client: Client) -> None:
+        self.client, self.namespace = client, client.namespace
+        self.domain = f"{self.namespace}.noobaa.io"
+        self.alarm = Alarm()
+        self._first_seen: dict[str, tuple[str, float]] = {}
+
+        def watch(resource: Resource, namespace: str = "") -> Informer:
+            return Informer(client, resource, namespace, self.alarm.ring)
+
+        self.systems, self.stores = watch(SYSTEMS, self.namespace), watch(STORES, self.namespace)
+        self.classes, self.storage_classes = watch(CLASSES), watch(STORAGE_CLASSES)
+        self.claims, self.buckets = watch(CLAIMS), watch(BUCKETS)
+        self.webhooks = watch(WEBHOOKS)
+        self._informers = (self.systems, self.stores, self.classes, self.storage_classes, self.claims, self.buckets)
+
+    def blindness(self) -> str:
+        """Why the watches cannot be trusted, if they cannot."""
+        for informer in self._informers:
+            informer.objects()
+            if informer.error:
+                return str(informer.error)
+        return ""
+
+    def system(self) -> Object | None:
+        """The NooBaa, unless it is gone or going."""
+        system = self.systems.get(self.namespace, SYSTEM_NAME)
+        return system if system and not is_deleting(system) else None
+
+    def own_buckets(self) -> list[Object]:
+        """Read live: a deletion must not be let through because a watch lags."""
+        return self.client.listing(BUCKETS, labelSelector=f"noobaa-domain={self.domain}")[0]
+
+    def has_lasted(self, obj: Object, step: str, seconds: float) -> bool:
+        """Whether the object has been at `step` for that long. It is how the stand-in takes time over its work."""
+        uid = obj["metadata"]["uid"]
+        if self._first_seen.get(uid, ("", 0))[0] != step:
+            self._first_seen[uid] = step, time.monotonic()
+        return self.alarm.has_passed(self._first_seen[uid][1], seconds)
+
+    def patch(self, obj: Object, changes: Object, subresource: str = "") -> None:
+        """Fails with a conflict if `obj` is stale. Otherwise brings `obj` up to date."""
+        metadata = mapping(changes, "metadata") | {"resourceVersion": obj["metadata"]["resourceVersion"]}
+        path = _path(obj) + subresource
+        obj |= self.client.request(
+            "PATCH", path, changes | {"metadata": metadata}, content_type="application/merge-patch+json"
+        )
+
+    def create(self, obj: Object) -> None:
+        path = _BY_KIND[obj["kind"]].path(text(obj, "metadata", "namespace"))
+        _ignoring(409, lambda: self.client.request("POST", path, obj))
+
+    def delete(self, obj: Object) -> None:
+        _ignoring(404, lambda: self.client.request("DELETE", _path(obj)))
+
+    def hold(self, obj: Object, finalizer: str) -> None:
+        if finalizer not in (present := strings(obj, "metadata", "finalizers")):
+            self.patch(obj, {"metadata": {"finalizers": [*present, finalizer]}})
+
+    def release(self, obj: Object, finalizer: str) -> None:
+        if finalizer in (present := strings(obj, "metadata", "finalizers")):
+            self.patch(obj, {"metadata": {"finalizers": [name for name in present if name != finalizer]}})
+
+    def set_status(self, obj: Object, status: Object) -> None:
+        if any(dig(obj, "status", key) != value for key, value in status.items()):
+            self.patch(obj, {"status": status}, "/status")
+
+    def set_phase(self, obj: Object, phase: str, reason: str = "", message: str = "", **more: object) -> None:
+        """Writes a phase with NooBaa's four conditions, which all carry the same reason."""
+        earlier = {condition["type"]: condition for condition in entries(obj, "status", "conditions")}
+        conditions = []
+        for name, status in zip(_CONDITIONS, _CONDITION_STATUSES.get(phase, _IN_PROGRESS), strict=True):
+            unchanged = text(earlier, name, "status") == status
+            conditions.append(
+                {
+                    "type": name,
+                    "status": status,
+                    "reason": reason or f"{obj['kind']}Phase{phase}",
+                    "message": message or f"the NooBaa stand-in has reached the phase {phase}",
+                    "lastTransitionTime": (unchanged and text(earlier, name, "lastTransitionTime"))
+                    or format_time(datetime.now(UTC)),
+                }
+            )
+        self.set_status(obj, {"phase": phase, "conditions": conditions, **more})
+
+
+def phase_of(obj: Object | None) -> str:
+    return text(obj, "status", "phase")
+
+
+def is_deleting(obj: Object) -> bool:
+    return bool(dig(obj, "metadata", "deletionTimestamp"))
+
+
+def _path(obj: Object) -> str:
+    return _BY_KIND[obj["kind"]].path(text(obj, "metadata", "namespace"), obj["metadata"]["name"])
+
+
+def _ignoring(code: int, call: Callable[[], object]) -> None:
+    try:
+        call()
+    except ApiError as error:
+        if error.code != code:
+            raise
