@@ -2,5 +2,6 @@
 
 from pulumi_slipway.order.inference import infer
 from pulumi_slipway.order.model import Edge, Group, Missing, Needs, Plan, Role
+from pulumi_slipway.order.render import render_json, render_mermaid, render_text
 
-__all__ = ["Edge", "Group", "Missing", "Needs", "Plan", "Role", "infer"]
+__all__ = ["Edge", "Group", "Missing", "Needs", "Plan", "Role", "infer", "render_json", "render_mermaid", "render_text"]

@@ -16,6 +16,7 @@ from pulumi_slipway.objects import (
     mapping,
     text,
 )
+from pulumi_slipway.order import known
 from pulumi_slipway.order.model import Group, Needs
 
 GroupKind = tuple[str, str]
@@ -25,6 +26,7 @@ CONFIG_MAP = ("", "ConfigMap")
 JOB = ("batch", "Job")
 POD = ("", "Pod")
 SECRET = ("", "Secret")
+STORAGE_CLASS = ("storage.k8s.io", "StorageClass")
 SERVERS = (("apps", "DaemonSet"), ("apps", "Deployment"), ("apps", "ReplicaSet"), ("apps", "StatefulSet"), POD)
 """The workloads that keep running."""
 
@@ -41,7 +43,9 @@ class Bundle:
         self.members: dict[str, list[Ref]] = {name: [] for name in sorted(group.name for group in groups)}
         self.by_kind: dict[GroupKind, list[Ref]] = {}
         self._by_name: dict[tuple[str, str], list[Ref]] = defaultdict(list)
+        self._by_namespace: dict[tuple[GroupKind, str], list[Ref]] = defaultdict(list)
         for ref in self.objects:
+            self._by_namespace[ref.group_kind, ref.namespace].append(ref)
             self.members[self.group_of[ref].name].append(ref)
             self.by_kind.setdefault(ref.group_kind, []).append(ref)
             self._by_name[ref.namespace, ref.name].append(ref)
@@ -54,6 +58,13 @@ class Bundle:
 
     def named(self, namespace: str, name: str) -> Sequence[Ref]:
         return self._by_name.get((namespace, name), ())
+
+    def in_namespace(self, kind: GroupKind, namespace: str) -> list[Ref]:
+        return self._by_namespace.get((kind, namespace), [])
+
+    @staticmethod
+    def is_custom(ref: Ref) -> bool:
+        return not is_built_in(ref.group)
 
     def together(self, one: Ref, other: Ref) -> bool:
         return self.group_of[one] is self.group_of[other]
@@ -71,7 +82,7 @@ class Bundle:
         """`ready` where waiting means something and is safe. A Service or a claim may itself wait for its user."""
         kind = ref.group_kind
         waits = kind in _HAS_READINESS if is_built_in(ref.group) else kind not in self._statusless
-        return Needs.READY if waits else Needs.EXISTS
+        return Needs.READY if waits and all(rules.awaited for rules in known.rules_for(*kind)) else Needs.EXISTS
 
 
 def plural_of(word: str) -> str:

@@ -2,34 +2,82 @@
 
 from collections.abc import Iterator, Sequence
 
-from pulumi_slipway.objects import NAMESPACE, Ref
+from pulumi_slipway.objects import NAMESPACE
+from pulumi_slipway.order import declared, installers, operator_edges, startup
+from pulumi_slipway.order.backends import Backends
 from pulumi_slipway.order.bundle import Bundle
 from pulumi_slipway.order.evidence import Candidate, Evidence
+from pulumi_slipway.order.linking import Linker
+from pulumi_slipway.order.missing import find_missing
 from pulumi_slipway.order.model import Group, Needs, Plan
 from pulumi_slipway.order.notes import Notes
 from pulumi_slipway.order.operators import Operators
 from pulumi_slipway.order.overrides import Overrides
 from pulumi_slipway.order.rbac import Rbac
 from pulumi_slipway.order.resolve import resolve
+from pulumi_slipway.order.waves import wave_edges
+from pulumi_slipway.order.webhooks import Webhooks
 
 
 def infer(groups: Sequence[Group], settled: Sequence[str] = ()) -> Plan:
+    """Orders the objects of all groups. No edge leads into a `settled` group from one that is not.
+
+    Raises InputError for a cycle that the user declared, and for a CRD that comes too late for a settled group.
+    """
     bundle, notes = Bundle(groups), Notes()
-    rbac = Rbac(bundle)
-    operators = Operators(bundle, rbac, {})
-    candidates = [*_api_edges(bundle), *rbac.edges()]
-    for ref in bundle.custom:
-        for operator, reason in operators.of(ref.group_kind, ref.namespace).items():
-            candidates.append(Candidate(Evidence.OPERATOR, operator, ref, Needs.READY, reason))
     overrides = Overrides(bundle, groups, settled)
-    edges = resolve(bundle, groups, overrides.apply(candidates, notes), [], overrides.allows, notes)
-    after = {group.name: sorted(set(group.depends_on)) for group in sorted(groups, key=lambda group: group.name)}
-    return Plan(edges, after, notes.lines(), (), operators.summary())
+    rbac = Rbac(bundle)
+    backends = Backends(bundle, rbac)
+    operators = Operators(bundle, rbac, installers.likely_operators(bundle, backends))
+    linker = Linker(bundle)
+    declared_links = list(declared.declared_links(bundle, notes))
+
+    settings = list(startup.settings_edges(bundle, operators))
+    operator_settings = {edge.before for edge in settings if not overrides.drops(edge.before, edge.after)}
+    prerequisites = [*_api_edges(bundle), *rbac.edges(), *settings, *linker.edges(notes)]
+    webhooks = Webhooks(bundle, backends, operator_settings)
+    provisioners = list(operator_edges.provisioner_edges(bundle, operators))
+    service = [
+        *operator_edges.operator_edges(bundle, operators, operator_settings),
+        *provisioners,
+        *operator_edges.claim_edges([*prerequisites, *provisioners]),
+    ]
+    served = [(edge.before, edge.after) for edge in service] + webhooks.served
+    candidates = [
+        *declared.declared_edges(bundle, declared_links),
+        *prerequisites,
+        *startup.crd_edges(bundle, operators),
+        *service,
+        *webhooks.candidates,
+    ]
+    candidates += list(wave_edges(bundle, candidates))
+    candidates += operator_edges.support_edges(served, prerequisites, webhooks.services, overrides.drops)
+    blockers = [
+        blocker
+        for blocker in (*webhooks.blockers, *operator_edges.operator_blockers(bundle, operators))
+        if not overrides.drops(blocker.on, blocker.blocked)
+    ]
+
+    edges = resolve(bundle, groups, overrides.apply(candidates, notes), blockers, overrides.allows, notes)
+    unresolved = linker.unresolved + [link for link in declared_links if link.target not in bundle.objects]
+    return Plan(
+        edges=edges,
+        after={group.name: sorted(set(group.depends_on)) for group in sorted(groups, key=lambda group: group.name)},
+        notes=notes.lines(),
+        missing=find_missing(bundle, rbac, unresolved),
+        operators=operators.summary(),
+    )
 
 
 def _api_edges(bundle: Bundle) -> Iterator[Candidate]:
-    for ref in bundle.objects:
-        if (namespace := Ref(*NAMESPACE, "", ref.namespace)) in bundle.objects:
-            yield Candidate(Evidence.API, namespace, ref, Needs.EXISTS, "is its namespace")
-        if crd := bundle.crds.get(ref.group_kind):
-            yield Candidate(Evidence.API, crd, ref, Needs.READY, "defines its kind")
+    namespaces = {ref.name: ref for ref in bundle.of_kind(NAMESPACE)}
+    definers = installers.definers(bundle)
+    for kind, refs in bundle.by_kind.items():
+        crd = bundle.crds.get(kind)
+        for ref in refs:
+            if ref.namespace in namespaces:
+                yield Candidate(Evidence.API, namespaces[ref.namespace], ref, Needs.EXISTS, "is its namespace")
+            if crd:
+                yield Candidate(Evidence.API, crd, ref, Needs.READY, "defines its kind")
+            for definer in definers.get(kind, ()):
+                yield Candidate(Evidence.API, definer, ref, bundle.strongest_need(definer), "defines its kind")

@@ -49,7 +49,10 @@ class Operators:
             claims = self._best(kind, self._claims(kind, namespace))
             chosen = {ref: _REASONS[claim].format(f"{kind[1]} objects") for ref, claim in claims.items()}
             if max(claims.values(), default=Claim.NONE) <= Claim.WILDCARD:
-                chosen = dict(self._fallback.get(kind, {})) or chosen
+                signs = self._fallback.get(kind, {})
+                nearby = {ref: reason for ref, reason in signs.items() if ref.namespace == namespace}
+                if not self._runs_elsewhere(kind, namespace):
+                    chosen = nearby or dict(signs) or chosen
             self._chosen[kind, namespace] = chosen
         return self._chosen[kind, namespace]
 
@@ -109,6 +112,10 @@ class Operators:
             if ranks[ref] == top
             or (ref.namespace in namespaces and (claims[ref] == top[1] > Claim.WATCHES or self._at_home(ref, kind)))
         }
+
+    def _runs_elsewhere(self, kind: GroupKind, namespace: str | None) -> bool:
+        """Whether RBAC shows an operator that is confined to other namespaces."""
+        return namespace is not None and self.of(kind).keys() <= self._claims(kind, None).keys() and bool(self.of(kind))
 
     def _at_home(self, workload: Ref, kind: GroupKind) -> bool:
         return any(same_family(home, kind[0]) for home in self._homes.get(workload, ()))

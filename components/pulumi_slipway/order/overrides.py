@@ -44,7 +44,8 @@ class Overrides:
                         f"Component {user} holds {after.kind} objects, but their CRD, {before.name}, comes from "
                         f"{supplier}, which is declared later. Declare the operator {supplier} first."
                     )
-                notes.add(after, f"does not wait for {before}: component {supplier} is declared after {user}")
+                if candidate.evidence is not Evidence.SUPPORT:
+                    notes.add(after, f"does not wait for {before}: component {supplier} is declared after {user}")
         if problems:
             raise InputError(sorted(problems))
         for before_id, after_id in self._drops - self._used:

@@ -105,7 +105,8 @@ class _Judge:
             if not self._allowed(other.before, other.after):
                 return []
             return self.admit(Candidate(candidate.evidence, other.before, other.after, other.needs, other.reason))
-        self._refused.append((candidate, path))
+        if candidate.evidence is not Evidence.SUPPORT:
+            self._refused.append((candidate, path))
         if candidate.needs is Needs.READY and not other and not self._link(candidate, Needs.EXISTS):
             return [candidate._replace(needs=Needs.EXISTS)]
         return []

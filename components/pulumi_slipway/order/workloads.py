@@ -11,6 +11,8 @@ TEMPLATE_PATHS: dict[tuple[str, str], tuple[str, ...]] = {
     ("batch", "CronJob"): ("spec", "jobTemplate", "spec", "template"),
     POD: (),
 }
+RUNS_PODS = TEMPLATE_PATHS.keys() - {("batch", "CronJob")}
+"""The kinds whose pods start as soon as they are applied."""
 
 
 def pod_template(ref: Ref, workload: Object) -> dict[str, Any]:

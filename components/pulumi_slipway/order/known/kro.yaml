@@ -1,0 +1,10 @@
+name: kro
+groups: [kro.run]
+order:
+  packages: [kro]
+kinds:
+  ResourceGraphDefinition:
+    order:
+      defines:
+        - {kindAt: spec.schema.kind, groupAt: spec.schema.group, group: kro.run}
+      ignore: [spec]

@@ -1,0 +1,28 @@
+"""Faults of order from public bug reports."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+
+from pulumi_slipway.order import Group, Role
+from tests.unit.order.builders import ids, order_of
+
+
+@pytest.mark.parametrize("role", Role)
+def test_every_case_holds(shared: Path, role: Role) -> None:
+    cases = yaml.safe_load((shared / "cases" / "order.yaml").read_text())
+    broken = []
+    for case in cases:
+        result = order_of(Group("bundle", role, case["objects"]))
+        for key, question, expected in (
+            ("before", result.precedes, True),
+            ("never_before", result.precedes, False),
+            ("never_awaited", result.awaited, False),
+        ):
+            for pair in case.get(key, ()):
+                assert set(pair) <= set(ids(case["objects"]))
+                if question(*pair) != expected:
+                    broken.append((case["name"], key, *pair))
+    assert cases
+    assert broken == []
