@@ -1,6 +1,7 @@
 """What is known of each operator: one YAML file each, read on first use."""
 
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,16 +18,13 @@ def entries() -> tuple[Entry, ...]:
     return tuple(yaml.load(path.read_bytes(), loader) for path in sorted(Path(__file__).parent.glob("*.yaml")))
 
 
+@cache
 def entry(group: str, kind: str) -> Entry:
     """What the catalog says of a kind. Empty if it says nothing."""
-    return _by_kind().get((group, kind), {})
-
-
-@cache
-def _by_kind() -> dict[tuple[str, str], Entry]:
-    return {
-        (group, kind): facts
-        for operator in entries()
-        for kind, facts in operator.get("kinds", {}).items()
-        for group in ([facts["group"]] if "group" in facts else operator["groups"])
-    }
+    for operator in entries():
+        facts: Entry | None = operator.get("kinds", {}).get(kind)
+        if facts is not None:
+            patterns = [facts["group"]] if "group" in facts else operator["groups"]
+            if any(fnmatchcase(group, pattern) for pattern in patterns):
+                return facts
+    return {}

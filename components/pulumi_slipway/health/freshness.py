@@ -65,10 +65,17 @@ def last_spec_write(obj: Object) -> datetime | None:
     records = entries(obj, "metadata", "managedFields")
     controllers = {text(record, "manager") for record in records if _writes_status(record)}
     writes = [record for record in records if "f:spec" in mapping(record, "fieldsV1")]
-    by_others = [record for record in writes if text(record, "manager") not in controllers]
-    # Where one manager wrote everything, its separate entry for the spec is still the best evidence.
-    chosen = by_others or [record for record in writes if not _writes_status(record)]
-    return max(filter(None, (moment(record, "time") for record in chosen)), default=None)
+    separate = [record for record in writes if not _writes_status(record)]
+    by_users = [
+        record
+        for record in separate
+        if text(record, "manager") not in controllers or record.get("operation") == "Apply"
+    ]
+    # Where one manager wrote everything, its own entries are still the best evidence.
+    changed = max(filter(None, (moment(record, "time") for record in by_users or separate or writes)), default=None)
+    created = moment(obj, "metadata", "creationTimestamp")
+    only_its_controller_changed_it = changed == created and 0 < len(by_users) < len(writes)
+    return None if only_its_controller_changed_it else changed
 
 
 def _writes_status(record: Object) -> bool:

@@ -12,7 +12,7 @@ from pulumi_slipway.health.parts import reconcile
 from pulumi_slipway.health.reading import count, is_deleting, listing
 from pulumi_slipway.health.rules import Rule, apply_rule, rule_for
 from pulumi_slipway.health.verdict import Relatives, State, Verdict, available, progressing, worst
-from pulumi_slipway.objects import Object, Ref, dig, is_built_in, mapping, strings
+from pulumi_slipway.objects import Object, Ref, dig, is_built_in, mapping, strings, text
 
 
 def judge(
@@ -34,8 +34,9 @@ class _Judgement:
 
     def of(self, obj: Object) -> Verdict:
         if is_deleting(obj):
-            finalizers = listing(strings(obj, "metadata", "finalizers"))
-            return progressing("Terminating", "it is being deleted" + (f", held by {finalizers}" if finalizers else ""))
+            return _terminating(obj)
+        if not (text(obj, "apiVersion") and text(obj, "kind")):
+            return progressing("UnknownKind", "it has no apiVersion or no kind, so nothing can be told of it")
         facts = health_facts(obj) if self.use_catalog else {}
         observed = freshness.observed_generation(obj, facts.get("generation", ""))
         stale = freshness.stale_generation(obj, observed)
@@ -73,13 +74,19 @@ class _Judgement:
         return None if Ref.of(part) in wholes else replace(self, wholes=wholes).of(part)
 
 
+def _terminating(obj: Object) -> Verdict:
+    finalizers = listing(strings(obj, "metadata", "finalizers"))
+    message = "it is being deleted" + (f", held by {finalizers}" if finalizers else "")
+    return _explained(progressing("Terminating", message), obj)
+
+
 def _reports_on_new_spec(obj: Object, verdict: Verdict) -> bool:
     """Many controllers advance the observed generation only on success, which must not hide their failures."""
     if verdict.state is State.AVAILABLE:
         return False
     generation, newest = count(obj, "metadata", "generation"), freshness.newest_condition_generation(obj)
     if newest is not None:
-        return newest == generation
+        return newest >= generation
     return verdict.failing and (generation == 1 or (not verdict.final and freshness.written_since_change(obj)))
 
 
@@ -100,7 +107,7 @@ def _paused(obj: Object, verdict: Verdict, *, proven: bool) -> Verdict:
 
 
 def _explained(verdict: Verdict, obj: Object) -> Verdict:
-    """A rule decides the state, but the operator's own account of a failure is still worth reading."""
+    """The state is decided, but the operator's own account of a failure is still worth reading."""
     if verdict.state is State.AVAILABLE or is_built_in(Ref.of(obj).group):
         return verdict
     own = judge_custom(obj, None)

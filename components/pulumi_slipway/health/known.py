@@ -41,6 +41,9 @@ def applies(clause: Facts, obj: Object) -> bool:
 
 
 def _matches(obj: Object, path: str, wanted: Any) -> bool:
+    head, star, rest = path.partition(".*.")
+    if star:  # any entry of a mapping
+        return any(_matches(each, rest, wanted) for each in mapping(at_path(obj, head)).values())
     value = at_path(obj, path)
     absent = value in (None, "", [], {})
     return any(
@@ -52,7 +55,7 @@ def _matches(obj: Object, path: str, wanted: Any) -> bool:
 def checked(obj: Object, facts: Facts, general: Verdict) -> Verdict:
     """The first check that applies decides. What it leaves unsaid comes from the general rules."""
     check = next((each for each in facts.get("checks", ()) if applies(each, obj)), None)
-    if check is None:
+    if check is None or (general.reason == "StaleStatus" and check["state"] != State.PROGRESSING):
         return general
     reason, message = fill(check.get("reason", ""), obj), fill(check.get("message", ""), obj)
     if "condition" in check:

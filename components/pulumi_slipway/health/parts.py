@@ -13,6 +13,7 @@ from pulumi_slipway.objects import Object, Ref, entries, strings, text
 JudgePart = Callable[[Object], Verdict | None]
 
 _WORKLOADS = (("apps", "Deployment"), ("apps", "StatefulSet"), ("apps", "DaemonSet"))
+_INSTALLED = "InstalledAfterRetry"
 _OWNED_WORKLOADS: tuple[Facts, ...] = ({},)
 
 
@@ -36,13 +37,18 @@ def reconcile(obj: Object, reported: Verdict, facts: Facts, relatives: Relatives
 
 
 def _counts(part: Object) -> bool:
-    return not (is_leftover(part) if Ref.of(part).group_kind == ("", "Pod") else is_deleting(part))
+    if Ref.of(part).group_kind != ("", "Pod"):
+        return not is_deleting(part)
+    # Backups and set-up Jobs carry the labels of the system that they serve.
+    return not is_leftover(part) and text(part, "spec", "restartPolicy") in ("", "Always")
 
 
 def _find(obj: Object, clause: Facts, relatives: Relatives) -> tuple[list[Object], list[Ref]]:
     """The objects that a clause of `parts` selects, and those that it names in vain."""
     namespace = fill(clause.get("namespace", "{metadata.namespace}"), obj)
-    kinds: Sequence[tuple[str, str]] = [(clause.get("group", ""), clause["kind"])] if "kind" in clause else _WORKLOADS
+    kinds: Sequence[tuple[str, str]] = (
+        [(clause.get("group", Ref.of(obj).group), clause["kind"])] if "kind" in clause else _WORKLOADS
+    )
     if "listedAt" in clause:
         listed = (
             Ref._make(text(each, key) for key in Ref._fields) for each in entries(at_path(obj, clause["listedAt"]))
@@ -80,17 +86,15 @@ def _combine(reported: Verdict, parts: list[Verdict]) -> Verdict:
     if cause is None:
         return reported
     if cause.state is State.AVAILABLE:
-        return (
-            reported.noting("it reports a failure, though all it stands for is healthy")
-            if reported.failing
-            else reported
-        )
+        contrast = "; yet what it stands for is healthy" if reported.failing else ""
+        return replace(reported, message=reported.message + contrast)
     if reported.state is State.AVAILABLE:
+        claim = f"{reported.message};" if reported.reason == _INSTALLED else f"it reports {reported.reason}, but"
         serving = any(part.state is not State.UNHEALTHY for part in parts)
         return replace(
             cause,
             state=State.DEGRADED if cause.failing and serving else cause.state,
-            message=f"it reports {reported.reason}, but {cause.message}",
+            message=f"{claim} {cause.message}",
             final=False,  # its operator may replace the part
             notes=reported.notes,
         )
@@ -119,10 +123,10 @@ def _after_installer(
     jobs = [job for job in relatives.all("batch", "Job", "") if Ref.of(job).name == name and made_for_this_spec(job)]
     outcome = worst(verdict.through(job) for job in jobs if (verdict := judge_part(job)))
     if outcome and outcome.state is not State.AVAILABLE:
-        return replace(outcome, message=f"{reported.message}; {outcome.message}", final=False)
+        return replace(outcome, message=f"{reported.message}; {outcome.message}")
     # Once the Job is cleaned up its workloads are the evidence, since a failed install is rolled back.
     if outcome or (parts and all(map(made_for_this_spec, parts))):
         proof = f"Job {name} later succeeded" if outcome else "its workloads were installed"
         disagreement = f"it reports {reported.reason}, but {proof}"
-        return Verdict(State.AVAILABLE, "Installed", disagreement, notes=(f"{disagreement}: {reported.message}",))
+        return Verdict(State.AVAILABLE, _INSTALLED, disagreement, notes=(f"{disagreement}: {reported.message}",))
     return replace(reported, state=State.DEGRADED) if parts else reported

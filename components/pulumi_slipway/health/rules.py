@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pulumi_slipway.health import expressions
 from pulumi_slipway.health.custom.vocabulary import as_reason
+from pulumi_slipway.health.freshness import stale_generation
 from pulumi_slipway.health.reading import at_path, condition, is_path, spelled
 from pulumi_slipway.health.verdict import Verdict, available, progressing, unhealthy
 from pulumi_slipway.objects import Object, Ref
@@ -80,6 +81,8 @@ def rule_for(obj: Object, rules: Sequence[Rule]) -> Rule | None:
 def apply_rule(rule: Rule, obj: Object) -> Verdict:
     if rule.condition:
         found = condition(obj, rule.condition)
+        if stale := stale_generation(obj, found.generation or None):
+            return stale
         if found.holds:
             return available(as_reason(found.reason, "RuleMet"), found.account)
         detail = f": {found.account}" if found.reason or found.message else ""

@@ -7,7 +7,7 @@ from pulumi_slipway.health.builtin import control, jobs, network, pods, storage,
 from pulumi_slipway.health.verdict import Relatives, Verdict, available
 from pulumi_slipway.objects import CRD, NAMESPACE, WEBHOOK_CONFIGURATIONS, Object, Ref
 
-_JUDGES: dict[tuple[str, str], Callable[[Object, Relatives, datetime], Verdict]] = {
+JUDGES: dict[tuple[str, str], Callable[[Object, Relatives, datetime], Verdict]] = {
     CRD: control.judge_crd,
     NAMESPACE: control.judge_namespace,
     ("", "Node"): control.judge_node,
@@ -31,5 +31,5 @@ _JUDGES: dict[tuple[str, str], Callable[[Object, Relatives, datetime], Verdict]]
 
 
 def judge_built_in(obj: Object, relatives: Relatives, now: datetime) -> Verdict:
-    judge = _JUDGES.get(Ref.of(obj).group_kind)
+    judge = JUDGES.get(Ref.of(obj).group_kind)
     return judge(obj, relatives, now) if judge else available("Exists", "it exists, and its kind has no readiness")

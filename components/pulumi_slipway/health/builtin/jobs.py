@@ -39,20 +39,21 @@ def judge_job(job: Object, relatives: Relatives, now: datetime) -> Verdict:
 def judge_cron_job(cron_job: Object, relatives: Relatives, now: datetime) -> Verdict:
     if dig(cron_job, "spec", "suspend") is True:
         return available("Suspended", "it is suspended").noting("it is suspended, so it starts no Jobs")
-    changed = last_spec_write(cron_job)
+    scheduled, succeeded = (moment(cron_job, "status", key) for key in ("lastScheduleTime", "lastSuccessfulTime"))
+    # A run from before the last change was of another template, and one from before the last success is history.
+    since = max(filter(None, (last_spec_write(cron_job), succeeded)), default=None)
+    state = State.DEGRADED if succeeded else State.UNHEALTHY
     jobs = owned_by(cron_job, relatives.all("batch", "Job", Ref.of(cron_job).namespace))
     for job in sorted(jobs, key=_created, reverse=True):
-        if changed and _created(job) < changed:
-            break  # made from an earlier template
-        if condition(job, "Complete").holds:
+        if condition(job, "Complete").holds and not (scheduled and _created(job) < scheduled):
             return available("Scheduled", "its last run succeeded")
+        if condition(job, "Complete").holds or (since and _created(job) < since):
+            break
         if condition(job, "Failed").holds:
-            succeeded = moment(cron_job, "status", "lastSuccessfulTime")
-            if succeeded and succeeded > _created(job):
-                break
             run = judge_job(job, relatives, now).through(job)
-            state = State.DEGRADED if succeeded else State.UNHEALTHY
             return replace(run, state=state, message=f"its last run failed; {run.message}", final=False)
+    if scheduled and not (since and scheduled <= since) and not dig(cron_job, "status", "active"):
+        return Verdict(state, "LastRunFailed", "its last run ended without success")
     return available("Scheduled", "waiting for its schedule")
 
 

@@ -53,6 +53,8 @@ def _signs(obj: Object, status: Object, version: Object) -> list[Sign]:
     subject = Subject(kind, mapping(obj, "spec"), is_work or "completions" in mapping(obj, "spec"))
     types, paths = readiness_columns(version)
     conditions = read_conditions(status)
+    if number(obj, "spec", "replicas") == 0 == number(status, "replicas"):
+        conditions = [each for each in conditions if each.type != "Available"]  # nothing is meant to be
     signs = condition_signs(conditions, generation, types)
     signs += [
         Sign(progressing("NotObserved", f"it has no {type_} condition yet"), weak=type_ != "Ready")

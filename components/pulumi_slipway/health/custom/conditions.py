@@ -172,7 +172,8 @@ def _activity(found: Condition) -> Sign | None:
     # As on a Deployment, Progressing may stay True with a reason that says the work is done.
     if found.holds and why is not Tone.GOOD and found.reason != "AsExpected":
         return Sign(progressing(*_words_of(found)))
-    return Sign(progressing(*_words_of(found))) if why is Tone.HALTED else None
+    unsure = found.holds is None and found.type == "Progressing" and why is not Tone.GOOD
+    return Sign(progressing(*_words_of(found))) if unsure else None
 
 
 def _aspect(found: Condition, name: tuple[str, ...]) -> Sign | None:

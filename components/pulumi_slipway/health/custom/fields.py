@@ -44,7 +44,7 @@ def field_signs(holder: Object, subject: Subject, prefix: str = "") -> list[Sign
         label = f"{prefix}{key}"
         is_word = isinstance(value, str) and value.lower() not in ("true", "false")
         if is_word and (name[-1] in STATE_NOUNS or key in _STATE_ADJECTIVES):
-            sign = _state_field(key, label, value, holder, subject)
+            sign = _state_field(str(key), label, value, holder, subject)
         elif _ERROR_WORDS & set(name) and not isinstance(value, bool):
             sign = _error(name, value)
         else:

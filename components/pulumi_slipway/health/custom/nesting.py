@@ -12,8 +12,8 @@ from pulumi_slipway.objects import Object, entries, text
 
 # Records of the past, and copies of other things.
 _NOT_PARTS = NOT_THE_PRESENT | vocabulary("""
-    conditions last latest recent histories events log logs attempts revisions transition transitions timestamps spec template config
-    configuration labels annotations metadata outputs inventory
+    conditions last latest recent histories events log logs attempts revisions transition transitions timestamps
+    spec template config configuration labels annotations metadata outputs inventory
 """)
 
 

@@ -25,7 +25,7 @@ _GOOD = FINISHED | vocabulary("""
     deployed installed applied established programmed accepted admitted bound provisioned enabled connected valid
     operational stable normal optimal serving live alive published issued activated attached mounted configured
     enforced resolved verified converged steady good reachable functional usable exists compliant promoted loaded
-    processed current inuse unsealed
+    discoverable routable resolvable writable processed current inuse unsealed
 """)
 _BUSY = vocabulary("""
     pending progressing progress inprogress creating provisioning initializing initialising init initial starting

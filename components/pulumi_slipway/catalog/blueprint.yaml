@@ -1,0 +1,31 @@
+name: Mirantis Blueprint (formerly Boundless)
+groups: [blueprint.mirantis.com, boundless.mirantis.com]
+kinds:
+  Addon:
+    health:
+      checks:
+        - when: {spec.kind: [Chart, Manifest], status.type: null}
+          state: Unhealthy
+          final: true
+          reason: IgnoredKind
+          message: the controller ignores spec.kind {spec.kind}; write it in lower case
+        - &available
+          when: {status.type: [Available, Ready]}
+          state: Available
+          <<: &own-words {reason: "{status.type}", message: "{status.reason}: {status.message}"}
+        - &progressing {when: {status.type: Progressing}, state: Progressing, <<: *own-words}
+        - &degraded {when: {status.type: Degraded}, state: Degraded, <<: *own-words}
+        - &unhealthy {when: {status.type: Unhealthy}, state: Unhealthy, <<: *own-words}
+      parts:
+        - {kind: Manifest, name: "{spec.name}", required: true, when: {spec.kind: manifest}}
+        - {kind: Manifest, when: {spec.kind: manifest}}
+        # A chart is installed without waiting, so Available says nothing of its pods.
+        - {group: helm.toolkit.fluxcd.io, kind: HelmRelease, when: {spec.kind: chart}}
+        - annotations: {meta.helm.sh/release-name: "{spec.name}"}
+          namespace: "{spec.namespace}"
+          when: {spec.kind: chart}
+  Manifest:
+    health:
+      checks: [*available, *progressing, *degraded, *unhealthy]
+      parts:
+        - {listedAt: spec.objects, required: true}

@@ -1,0 +1,67 @@
+name: CloudNativePG
+groups: [postgresql.cnpg.io, postgresql.cnpg.noobaa.io]
+kinds:
+  Cluster:
+    timeout: 20m
+    health:
+      checks:
+        - when: {status.phase: ["Cluster is unrecoverable*", Invalid cluster definition]}
+          state: Unhealthy
+          final: true
+          reason: NeedsIntervention
+          message: &phase "{status.phase}: {status.phaseReason}"
+        - when: {status.phase: Waiting for user action}
+          state: Degraded
+          reason: WaitingForUserAction
+          message: *phase
+        - when: {status.phase: ["Unable to create*", "Cluster has incomplete*", "Cluster cannot*"]}
+          state: Unhealthy
+          reason: CannotReconcile
+          message: *phase
+        - when:
+            status.phase: Cluster in healthy state
+            status.conditions[ContinuousArchiving].status: "False"
+          state: Degraded
+          condition: ContinuousArchiving
+        - when: {status.phase: Cluster in healthy state, status.readyInstances: "{spec.instances}"}
+          state: Available
+          reason: Healthy
+          message: "{status.phase}, with {status.readyInstances} of {spec.instances} instances ready"
+        # A hibernated cluster keeps the healthy phase, with no instance ready.
+        - when: {status.phase: Cluster in healthy state}
+          state: Progressing
+          reason: InstancesNotReady
+          message: its phase is healthy, but not all of its {spec.instances} instances are ready
+        # Every other phase is a step on the way, "Failing over" included.
+        - when: {status.phase: "*"}
+          state: Progressing
+          reason: "{status.phase}"
+          message: *phase
+      parts:
+        - {group: "", kind: Pod}
+      produces:
+        - {kind: Secret, name: "{metadata.name}-app", unless: {spec.bootstrap.*.secret: "*"}}
+        - kind: Secret
+          name: "{metadata.name}-superuser"
+          when: {spec.enableSuperuserAccess: true, spec.superuserSecret: null}
+  Backup:
+    timeout: 1h
+    health:
+      checks:
+        - {when: {status.phase: failed}, state: Unhealthy, final: true, reason: Failed, message: "{status.error}"}
+      parts: []
+  ScheduledBackup:
+    health:
+      statusless: {when: {status.error: null}}
+  Database: &applied-by-the-primary
+    health:
+      checks:
+        - when: {status.applied: false, status.message: "*"}
+          state: Unhealthy
+          reason: NotApplied
+          message: "{status.message}"
+      parts: []
+  Publication: *applied-by-the-primary
+  Subscription: *applied-by-the-primary
+  ImageCatalog: &statusless {health: {statusless: true}}
+  ClusterImageCatalog: *statusless

@@ -1,0 +1,5 @@
+name: KEDA
+groups: [keda.sh]
+kinds:
+  TriggerAuthentication: &statusless {health: {statusless: true}}
+  ClusterTriggerAuthentication: *statusless

@@ -1,0 +1,42 @@
+name: KubeBlocks
+groups: [apps.kubeblocks.io]
+kinds:
+  Addon:
+    group: extensions.kubeblocks.io
+    timeout: 15m
+    health:
+      checks:
+        - {when: {status.phase: Failed}, state: Unhealthy, condition: InstallableChecked}
+        - {when: {status.phase: Enabled}, state: Available, reason: Enabled, message: it is enabled}
+        - when: {status.phase: Disabled, spec.install.enabled: [false, null]}
+          state: Available
+          reason: Disabled
+          message: it is not asked to be installed
+      # Neither Failed nor Enabled is looked at again until the spec changes.
+      installer:
+        job: install-{metadata.name}-addon
+        when: {status.phase: Failed}
+        unless: {"status.conditions[InstallableChecked].reason": ReferenceObjectError}
+      parts:
+        - annotations: {meta.helm.sh/release-name: "kb-addon-{metadata.name}"}
+          unless: {status.phase: Disabled}
+  Cluster:
+    timeout: 20m
+    health:
+      checks:
+        - {when: {status.phase: Abnormal}, state: Degraded, reason: Abnormal}
+        - {when: {status.phase: Running}, state: Available, reason: Running, message: it is running}
+      parts:
+        - {kind: Component}
+        - {group: "", kind: Pod, labels: {app.kubernetes.io/instance: "{metadata.name}"}}
+  Component:
+    health:
+      checks:
+        - {when: {status.phase: Stopped, spec.stop: true}, state: Available, reason: Stopped, message: stopped as asked}
+      parts:
+        - {group: workloads.kubeblocks.io, kind: InstanceSet, unless: {spec.stop: true}}
+  InstanceSet:
+    group: workloads.kubeblocks.io
+    health:
+      parts:
+        - {group: "", kind: Pod}

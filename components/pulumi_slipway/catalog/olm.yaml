@@ -1,0 +1,92 @@
+name: Operator Lifecycle Manager
+groups: [operators.coreos.com]
+kinds:
+  CatalogSource:
+    health:
+      checks:
+        - when: {status.reason: SpecInvalidError}
+          state: Unhealthy
+          final: true
+          reason: SpecInvalidError
+          message: "{status.message}"
+        - when: {status.connectionState.lastObservedState: READY}
+          state: Available
+          reason: Ready
+          message: its registry answers
+        # TRANSIENT_FAILURE lasts until the registry's pod is up, so the pod tells a failure from a start-up.
+        - when: {status.connectionState.lastObservedState: "*"}
+          state: Progressing
+          reason: "{status.connectionState.lastObservedState}"
+          message: the connection to its registry is {status.connectionState.lastObservedState}
+      parts:
+        - group: ""
+          kind: Pod
+          labels: {olm.catalogSource: "{metadata.name}"}
+          unless: {status.connectionState.lastObservedState: READY}
+  OperatorGroup:
+    health:
+      checks:
+        - when: {"status.conditions[MultipleOperatorGroup].status": "True"}
+          state: Unhealthy
+          condition: MultipleOperatorGroup
+        - when: {"status.conditions[OperatorGroupServiceAccount].status": "True"}
+          state: Unhealthy
+          condition: OperatorGroupServiceAccount
+        - {when: {status.namespaces: "*"}, state: Available, reason: Resolved, message: its namespaces are resolved}
+      parts: []
+  Subscription:
+    timeout: 15m
+    health:
+      checks:
+        - when: {"status.conditions[InstallPlanFailed].status": "True"}
+          state: Unhealthy
+          final: true
+          condition: InstallPlanFailed
+        - when: {"status.conditions[BundleUnpackFailed].status": "True"}
+          state: Unhealthy
+          condition: BundleUnpackFailed
+        - when: {"status.conditions[ResolutionFailed].status": "True"}
+          state: Unhealthy
+          condition: ResolutionFailed
+        - when: {"status.conditions[CatalogSourcesUnhealthy].status": "True"}
+          state: Degraded
+          condition: CatalogSourcesUnhealthy
+        # This means only that the ClusterServiceVersion exists; `parts` judges it.
+        - when: {status.state: AtLatestKnown, status.installedCSV: "*"}
+          state: Available
+          reason: AtLatestKnown
+          message: "{status.installedCSV} is installed"
+        # Manual approval is how a version is pinned, so an upgrade on offer may wait for ever.
+        - when: {status.installedCSV: "*", "status.conditions[InstallPlanPending].reason": RequiresApproval}
+          state: Available
+          reason: UpgradeAwaitsApproval
+          message: "{status.installedCSV} is installed, and {status.currentCSV} awaits approval"
+      parts:
+        - {kind: ClusterServiceVersion, name: "{status.installedCSV}", required: true}
+        - {kind: InstallPlan, name: "{status.installPlanRef.name}", when: {status.state: AtLatestKnown}}
+        - {kind: InstallPlan, name: "{status.installPlanRef.name}", when: {status.installedCSV: null}}
+  InstallPlan:
+    health:
+      checks:
+        - {when: {status.phase: Failed}, state: Unhealthy, final: true, condition: Installed}
+        - when: {status.phase: RequiresApproval}
+          state: Progressing
+          reason: RequiresApproval
+          message: "it waits for spec.approved: true"
+        - {when: {status.phase: Complete}, state: Available, reason: Complete, message: it is installed}
+      # The operator's dependencies too.
+      parts:
+        - {kind: ClusterServiceVersion, namesAt: spec.clusterServiceVersionNames}
+  ClusterServiceVersion:
+    timeout: 15m
+    health:
+      checks:
+        - when:
+            status.phase: Failed
+            status.reason: [InstallComponentFailedNoRetry, InvalidInstallStrategy, InvalidInstallModes]
+          state: Unhealthy
+          final: true
+          <<: &own-words {reason: "{status.reason|status.phase}", message: "{status.message}"}
+        - {when: {status.phase: Failed}, state: Unhealthy, <<: *own-words}
+        - {when: {status.phase: Succeeded}, state: Available, <<: *own-words}
+        - {when: {status.phase: "*"}, state: Progressing, <<: *own-words}

@@ -1,0 +1,28 @@
+name: Strimzi
+groups: [kafka.strimzi.io]
+kinds:
+  Kafka:
+    timeout: 20m
+    health:
+      # Ready stays True across an upgrade of the operator, while the brokers roll.
+      operatorVersion: "{status.operatorLastSuccessfulVersion}"
+      parts:
+        - {}
+        - {group: "", kind: Pod, labels: {strimzi.io/cluster: "{metadata.name}", strimzi.io/kind: Kafka}}
+      produces:
+        - {kind: Secret, name: "{metadata.name}-cluster-ca-cert"}
+  # A pool has no readiness of its own; its Kafka reports on its nodes.
+  KafkaNodePool:
+    health: {statusless: true}
+  KafkaConnect:
+    timeout: 20m
+    health:
+      parts:
+        - {group: "", kind: Pod, labels: {strimzi.io/cluster: "{metadata.name}", strimzi.io/kind: KafkaConnect}}
+  KafkaTopic:
+    health: {parts: []}
+  KafkaUser:
+    health:
+      parts: []
+      produces:
+        - {kind: Secret, name: "{status.secret|metadata.name}", when: {spec.authentication.type: [tls, scram-sha-512]}}
