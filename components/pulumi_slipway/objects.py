@@ -1,5 +1,6 @@
 """Kubernetes objects as plain data: their identity, and tolerant ways to read them."""
 
+import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -129,3 +130,17 @@ def selects(selector: Mapping[str, Any], labels: Mapping[str, Any]) -> bool:
         if found != (operator in ("In", "Exists")):
             return False
     return True
+
+
+def parse_selector(written: str) -> dict[str, Any]:
+    """A LabelSelector from kubectl's spelling: `a=b`, `a!=b`, `a in (b, c)`, `a notin (b)`, `a` and `!a`."""
+    expressions = []
+    for clause in re.split(r",(?![^(]*\))", written) if written.strip() else ():
+        match = re.fullmatch(r"\s*(!?)([\w./-]+)\s*(?:(==?|!=)\s*([\w.-]*)|\s(in|notin)\s*\(([^()]*)\))?\s*", clause)
+        if not match or (match[1] and (match[3] or match[5])):
+            raise ValueError(f"{written!r} is not a label selector such as app=web")
+        comparison = match[3] or match[5]
+        operator = "NotIn" if comparison in ("!=", "notin") else "In" if comparison else "Exists"
+        values = [value.strip() for value in (match[4] or match[6] or "").split(",")] if comparison else []
+        expressions.append({"key": match[2], "operator": "DoesNotExist" if match[1] else operator, "values": values})
+    return {"matchExpressions": expressions}

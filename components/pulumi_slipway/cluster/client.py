@@ -39,6 +39,10 @@ class Resource:
     plural: str
     namespaced: bool = True
 
+    @property
+    def group(self) -> str:
+        return self.api_version.rpartition("/")[0]
+
     def path(self, namespace: str = "", name: str = "") -> str:
         root = "/apis/" if "/" in self.api_version else "/api/"
         scope = f"/namespaces/{quote(namespace, safe='')}" if self.namespaced and namespace else ""
@@ -93,7 +97,7 @@ class Client:
     def find(self, ref: Ref, *, metadata_only: bool = False) -> Object | None:
         """The object, or None if it or its kind does not exist."""
         resource = self.resource(ref.group, ref.kind)
-        return resource and self.get(resource, ref.namespace, ref.name, metadata_only=metadata_only)
+        return self.get(resource, ref.namespace, ref.name, metadata_only=metadata_only) if resource else None
 
     def listing(
         self, resource: Resource, namespace: str = "", *, metadata_only: bool = False, **query: str
@@ -142,13 +146,23 @@ class Client:
     def resources_called(self, word: str) -> list[Resource]:
         """The kinds that kubectl would take `word` for: a kind, plural or short name, with an optional `.group`."""
         word, _, group = word.lower().partition(".")
-        groups = [group] if group else ["", *(text(g, "name") for g in entries(self.request("GET", "/apis"), "groups"))]
-        found: dict[tuple[str, str], Resource] = {}
-        for name in groups:
+        return [
+            resource
+            for resource, entry in self._every_kind(group)
+            if word in (resource.kind.lower(), resource.plural, *entry.get("shortNames", ()))
+        ]
+
+    def stored_resources(self) -> list[Resource]:
+        """Every kind that has objects to list and delete."""
+        return [r for r, entry in self._every_kind() if {"list", "delete"} <= set(entry.get("verbs", ()))]
+
+    def _every_kind(self, only_group: str = "") -> list[tuple[Resource, Object]]:
+        groups = ["", *(text(group, "name") for group in entries(self.request("GET", "/apis"), "groups"))]
+        found: dict[tuple[str, str], tuple[Resource, Object]] = {}
+        for group in [only_group] if only_group else groups:
             try:
-                for resource, entry in self._discover(name, "", fresh=False):
-                    if word in (resource.kind.lower(), resource.plural, *entry.get("shortNames", ())):
-                        found.setdefault((name, resource.kind), resource)
+                for resource, entry in self._discover(group, "", fresh=False):
+                    found.setdefault((group, resource.kind), (resource, entry))
             except ApiError:
                 continue  # a broken aggregated API must not hide the others
         return list(found.values())

@@ -1,0 +1,11 @@
+name: slipway
+description: Kubernetes operators, their systems and what depends on them, up and down in order
+runtime:
+  name: python
+  options:
+    virtualenv: .venv
+stackConfigDir: stacks
+plugins:
+  providers:
+    - name: slipway
+      path: .venv/bin

@@ -1,0 +1,26 @@
+"""`slipway check`: verdicts on saved objects."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+
+import typer
+
+from pulumi_slipway.cli.common import AsJson, one_line, print_json, read_files, verdict_json, verdict_line
+
+
+def check(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="YAML or JSON; - is standard input.")],
+    as_json: AsJson = False,
+) -> None:
+    """Judge saved objects, with no cluster. Objects given together are each other's relatives."""
+    from pulumi_slipway.health import Snapshot, State, judge
+
+    manifests = read_files(files, to_apply=False)
+    relatives, now = Snapshot([manifest.obj for manifest in manifests]), datetime.now(UTC)
+    verdicts = [(manifest.ref, judge(manifest.obj, relatives, now)) for manifest in manifests]
+    if as_json:
+        print_json([{"id": str(ref), **verdict_json(verdict)} for ref, verdict in verdicts])
+    else:
+        for ref, verdict in verdicts:
+            print(verdict_line(ref, verdict), *(f"  note: {one_line(note)}" for note in verdict.notes), sep="\n")
+    raise typer.Exit(0 if all(verdict.state is State.AVAILABLE for _, verdict in verdicts) else 1)

@@ -1,0 +1,103 @@
+"""`slipway plan`: the order, and the reason for each edge."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pulumi_slipway.cli.common import AsJson, Context, Kubeconfig, Stack, print_json, read_files
+from pulumi_slipway.errors import InputError
+
+if TYPE_CHECKING:
+    from pulumi_slipway.order import Group
+
+
+def plan(
+    more_files: Annotated[list[str] | None, typer.Argument(metavar="[FILE]...", hidden=True)] = None,
+    stack: Stack = None,
+    files: Annotated[
+        list[str] | None, typer.Option("--file", "-f", metavar="FILE...", help="Order these files, not a stack.")
+    ] = None,
+    as_json: AsJson = False,
+    mermaid: Annotated[bool, typer.Option("--mermaid", help="Print a Mermaid flowchart.")] = False,
+    destroy: Annotated[
+        bool, typer.Option("--destroy", help="Ask the cluster what `pulumi destroy` would refuse. Deletes nothing.")
+    ] = False,
+    kubeconfig: Kubeconfig = "",
+    context: Context = "",
+) -> None:
+    """Print the order and the reason for each edge. Needs no cluster."""
+    from pulumi_slipway.order import infer, render_json, render_mermaid, render_text
+
+    if more_files and not files:
+        raise InputError(f"unexpected argument {more_files[0]!r}: name files with -f, or a stack with -s")
+    if files and (stack or destroy):
+        raise InputError(f"-f cannot be combined with {'--stack' if stack else '--destroy'}")
+    if mermaid and (as_json or destroy):
+        raise InputError(f"--mermaid cannot be combined with {'--json' if as_json else '--destroy'}")
+    if destroy:
+        raise typer.Exit(_review_destroy(stack, kubeconfig, context, as_json))
+    groups = _of_files([*files, *(more_files or ())]) if files else _of_stack(stack)
+    render = render_json if as_json else render_mermaid if mermaid else render_text
+    print(render(infer(groups), groups).rstrip("\n"))
+
+
+def _of_files(names: list[str]) -> list["Group"]:
+    from pulumi_slipway.order import Group, Role
+    from pulumi_slipway.sources.manifests import Manifest, duplicates
+    from pulumi_slipway.sources.placement import is_namespaced, place, scopes_in
+
+    written = read_files(names)
+    scopes = scopes_in(manifest.obj for manifest in written)
+    # With no cluster to ask, a kind of unknown scope is taken as it was written.
+    placed = [
+        Manifest(place(item.obj, "default" if is_namespaced(item.ref, scopes) else "", scopes), item.origin)
+        for item in written
+    ]
+    if problems := duplicates(placed, {}):
+        raise InputError(problems)
+    return [Group("files", Role.SYSTEM, [manifest.obj for manifest in placed])]
+
+
+def _of_stack(stack: str | None) -> list["Group"]:
+    from pulumi_slipway.cli import stacks
+    from pulumi_slipway.config.declarations import Problems, check_dependencies, read_stack
+    from pulumi_slipway.config.stack_file import NAMESPACE, StackFile
+    from pulumi_slipway.sources.components import groups_of, load_components
+
+    root, problems = stacks.root(), Problems()
+    stack = stack or stacks.selected_stack()
+    file = StackFile.find(root, stack)
+    if file is None:
+        raise InputError(f"the project in {root} has no config file Pulumi.{stack}.yaml")
+    _, declared = read_stack(file.values(NAMESPACE), file, problems)
+    check_dependencies(declared, {}, problems)
+    components = load_components(declared, [], root, file.values("kubernetes").get("namespace") or "default", problems)
+    problems.raise_if_any()
+    return groups_of(components)
+
+
+def _review_destroy(stack: str | None, kubeconfig: str, context: str, as_json: bool) -> int:
+    from pulumi_slipway import marks
+    from pulumi_slipway.cli import stacks
+    from pulumi_slipway.gates.protocol import listed_in
+    from pulumi_slipway.teardown.model import Teardown
+    from pulumi_slipway.teardown.review import Review, Reviewer
+    from pulumi_slipway.teardown.wording import ALLOW_DELETE, describe_holder, refusal
+
+    whole, objects = Review(), []
+    for cluster in stacks.deployed(stack, kubeconfig, context):
+        teardown = Teardown.from_plain(cluster.inputs.get("teardown"))
+        reviewer = Reviewer(stacks.connect(cluster), marks.stack_in(cluster.urn), teardown)
+        whole.casualties += reviewer.review().without(listed_in(ALLOW_DELETE)).casualties
+        whole.data |= reviewer.data()
+        objects += sorted(map(str, teardown.objects))
+    if as_json:
+        refused = [{"id": str(c.victim or c.cause), "with": str(c.cause), "harm": c.harm} for c in whole.casualties]
+        data = {str(holder): list(map(str, volumes)) for holder, volumes in sorted(whole.data.items())}
+        print_json({"deletes": objects, "data": data, "refused": refused})
+    else:
+        print(f"`pulumi destroy` would delete {len(objects)} objects.")
+        sys.stdout.writelines(f"Holds data: {describe_holder(*holder)}\n" for holder in sorted(whole.data.items()))
+        print(refusal(Review(whole.casualties), "pulumi destroy") or "Nothing else would be harmed.")
+    return 1 if whole.casualties else 0

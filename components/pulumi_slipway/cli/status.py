@@ -1,0 +1,90 @@
+"""`slipway status`: a stack's live health, as a tree."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from pulumi_slipway.cli import common
+from pulumi_slipway.cli.common import AsJson, Context, Kubeconfig, Stack, one_line, verdict_json, verdict_line
+
+if TYPE_CHECKING:
+    from pulumi_slipway.health import Verdict
+    from pulumi_slipway.live.survey import Survey
+
+_CLEAR_SCREEN = "\x1b[H\x1b[2J"
+_FEW = 8
+
+
+def status(
+    stack: Stack = None,
+    watch: Annotated[bool, typer.Option("--watch", "-w", help="Print it again whenever it changes.")] = False,
+    as_json: AsJson = False,
+    kubeconfig: Kubeconfig = "",
+    context: Context = "",
+) -> None:
+    """Show the live health of a stack's components."""
+    from pulumi_slipway.cli import stacks
+    from pulumi_slipway.health import State
+    from pulumi_slipway.live.cache import Cache
+    from pulumi_slipway.live.monitor import Monitor
+    from pulumi_slipway.live.rollup import roll_up
+    from pulumi_slipway.live.watchlist import Watchlist
+    from pulumi_slipway.marks import with_key
+
+    monitor = Monitor()
+    for cluster in stacks.deployed(stack, kubeconfig, context):
+        cache, key = Cache(stacks.connect(cluster)), cluster.inputs.get("clusterKey", "")
+        for name, component in sorted(cluster.inputs.get("components", {}).items(), key=_operators_first):
+            monitor.add(with_key(name, key), cache, Watchlist.from_plain(component["watch"]))
+    shown = None
+    for surveys in monitor:
+        whole = roll_up({name: survey.summary() for name, survey in surveys.items()})
+        report = _as_json(whole, surveys) if as_json else "\n".join(_tree(whole, surveys))
+        if report != shown:
+            if as_json:
+                common.print_json(report, compact=watch)
+            else:
+                print(
+                    f"{_CLEAR_SCREEN if watch and common.is_terminal() else ''}{report}",
+                    end="\n" * (1 + watch),
+                    flush=True,
+                )
+        shown = report
+        if not watch:
+            raise typer.Exit(0 if whole.state is State.AVAILABLE else 1)
+
+
+def _operators_first(item: tuple[str, Mapping[str, Any]]) -> tuple[int, str]:
+    return ("operator", "system", "dependent").index(item[1]["role"]), item[0]
+
+
+def _as_json(whole: "Verdict", surveys: Mapping[str, "Survey"]) -> dict[str, Any]:
+    components = {
+        name: verdict_json(survey.summary())
+        | {"objects": [{"id": str(finding.ref), **verdict_json(finding.verdict)} for finding in survey.findings]}
+        for name, survey in surveys.items()
+    }
+    return {**verdict_json(whole), "components": components}
+
+
+def _tree(whole: "Verdict", surveys: Mapping[str, "Survey"]) -> Iterator[str]:
+    from pulumi_slipway.health import State
+
+    yield common.coloured(whole.state)
+    for position, (name, survey) in enumerate(surveys.items(), 1):
+        last = position == len(surveys)
+        yield f"{'└─' if last else '├─'} {name}: {common.coloured(survey.summary().state)}"
+        # In a large component, what is plainly fine would bury what is not.
+        listed = [
+            finding
+            for finding in survey.findings
+            if len(survey.findings) <= _FEW or finding.verdict.state is not State.AVAILABLE or finding.verdict.notes
+        ]
+        rows = [[verdict_line(f.ref, f.verdict), *(f"   note: {one_line(n)}" for n in f.verdict.notes)] for f in listed]
+        if rest := len(survey.findings) - len(listed):
+            rows.append([f"{rest} {'other ' if listed else ''}objects: {common.coloured(State.AVAILABLE)}"])
+        for index, (first, *notes) in enumerate(rows, 1):
+            stem, end = "   " if last else "│  ", index == len(rows)
+            yield f"{stem}{'└─' if end else '├─'} {first}"
+            yield from (f"{stem}{' ' if end else '│'}{note}" for note in notes)

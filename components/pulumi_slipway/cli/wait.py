@@ -1,0 +1,89 @@
+"""`slipway wait`: a truthful `kubectl wait`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pulumi_slipway.cli.common import Context, Kubeconfig, Namespace, one_line, verdict_line
+from pulumi_slipway.errors import InputError
+
+if TYPE_CHECKING:
+    from pulumi_slipway.cluster.client import Client
+    from pulumi_slipway.live.watchlist import Subject
+
+
+def wait(
+    objects: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[KIND/NAME]...", help="Default: the workloads in the namespace, and their webhooks."),
+    ] = None,
+    namespace: Namespace = "",
+    selector: Annotated[
+        str, typer.Option("--selector", "-l", help="Workloads with these labels.", show_default=False)
+    ] = "",
+    timeout: Annotated[str, typer.Option(help="How long to wait.")] = "90s",
+    grace_period: Annotated[str, typer.Option(help="How long a failure that can heal may last.")] = "30s",
+    logs: Annotated[bool, typer.Option(help="Show the last lines of a crashing container's log.")] = True,
+    kubeconfig: Kubeconfig = "",
+    context: Context = "",
+) -> None:
+    """Wait until objects are truly ready. A workload counts by its current pods, and its webhooks must answer."""
+    from pulumi_slipway.cluster.client import Client
+    from pulumi_slipway.cluster.connection import Target
+    from pulumi_slipway.config.values import parse_duration
+    from pulumi_slipway.live.cache import Cache, View
+    from pulumi_slipway.live.diagnosis import diagnose
+    from pulumi_slipway.live.masking import Masker
+    from pulumi_slipway.live.survey import Surveyor
+    from pulumi_slipway.live.waiting import Ending, Wait
+    from pulumi_slipway.live.watchlist import Search, Watchlist
+    from pulumi_slipway.objects import parse_selector
+
+    try:
+        seconds = parse_duration(timeout), parse_duration(grace_period)
+        parse_selector(selector)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    if malformed := [written for written in objects or () if len(list(filter(None, written.split("/")))) not in (2, 3)]:
+        raise InputError(f"{written!r} is not KIND/NAME, such as deployment/web" for written in malformed)
+    client = Client(Target(kubeconfig, context))
+    namespace = namespace or client.namespace
+    subjects = [_subject(client, written, namespace) for written in objects or ()]
+    search = Search(namespace, selector) if selector or not subjects else None
+    watchlist = Watchlist(subjects, *seconds, operator=True, search=search)
+    view, shown = View(Cache(client)), None
+    for progress in Wait(Surveyor(view, watchlist), watchlist):
+        summary = progress.survey.summary()
+        if progress.ending is None and summary != shown:
+            print(f"waiting: {one_line(summary.message)}", file=sys.stderr)
+        shown = summary
+    if progress.ending is not Ending.READY:
+        print(
+            f"error: the wait {progress.why}",
+            *diagnose(view, progress, Masker(), show_logs=logs),
+            sep="\n",
+            file=sys.stderr,
+        )
+        raise typer.Exit(1)
+    for finding in progress.survey.findings:
+        print(
+            verdict_line(finding.ref, finding.verdict),
+            *(f"  note: {one_line(n)}" for n in finding.verdict.notes),
+            sep="\n",
+        )
+
+
+def _subject(client: "Client", written: str, namespace: str) -> "Subject":
+    from pulumi_slipway.live.watchlist import Subject
+    from pulumi_slipway.objects import Ref, is_built_in
+
+    word, *middle, name = filter(None, written.split("/"))
+    kinds = client.resources_called(word)
+    kinds = [kind for kind in kinds if is_built_in(kind.group)][:1] or kinds
+    if not kinds:
+        raise InputError(f"{written}: the cluster has no kind {word!r}")
+    if kinds[1:]:
+        raise InputError(f"{written}: say which kind: {', '.join(f'{kind.plural}.{kind.group}' for kind in kinds)}")
+    [kind] = kinds
+    return Subject(Ref(kind.group, kind.kind, next(iter(middle), namespace) if kind.namespaced else "", name))

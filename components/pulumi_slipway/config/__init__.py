@@ -1,0 +1,1 @@
+"""A stack's settings, and what makes them valid."""

@@ -1,0 +1,166 @@
+"""Validates what the user declared, and collects every problem with its place."""
+
+import difflib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, TypeVar
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic.alias_generators import to_camel, to_snake
+
+from pulumi_slipway.config import models
+from pulumi_slipway.config.models import SECTIONS, ComponentSettings, StackSettings, check_name
+from pulumi_slipway.config.stack_file import PREFIX, KeyPath, StackFile
+from pulumi_slipway.config.values import parse_range, parse_version
+from pulumi_slipway.errors import InputError
+from pulumi_slipway.order.model import Role
+
+_M = TypeVar("_M", bound=models.Model)
+_NESTED: dict[str | int, type[models.Model]] = {
+    "readiness": models.Readiness,
+    "dropEdges": models.DroppedEdge,
+    "external": models.External,
+}
+_PLAIN_WORDS = {"model_type": "expected a mapping", "dict_type": "expected a mapping", "missing": "is missing"}
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a setting was written: in the stack's config, or in a call such as `System("storage")`."""
+
+    path: KeyPath = ()
+    file: StackFile | None = None
+    call: str = ""
+
+    def __truediv__(self, step: str | int) -> "Place":
+        return Place((*self.path, step), self.file, self.call)
+
+    def __str__(self) -> str:
+        steps = "".join(f"[{s}]" if isinstance(s, int) else f".{to_snake(s) if self.call else s}" for s in self.path)
+        if self.call:
+            return self.call + steps
+        line = self.file and self.file.line(self.path)
+        return (f"{self.file.name}:{line}: " if self.file and line else "") + PREFIX + steps[1:]
+
+
+@dataclass(frozen=True)
+class Declaration:
+    name: str
+    settings: ComponentSettings
+    place: Place
+
+    @property
+    def after(self) -> list[str]:
+        return list(dict.fromkeys([*self.settings.depends_on, *self.settings.requires]))
+
+
+class ConfigError(InputError):
+    def __init__(self, by_component: Mapping[str, Sequence[str]]) -> None:
+        super().__init__(problem for problems in by_component.values() for problem in problems)
+        self.by_component = by_component
+
+
+@dataclass
+class Problems:
+    by_component: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, component: str, *problems: str) -> None:
+        self.by_component.setdefault(component, []).extend(problems)
+
+    def raise_if_any(self) -> None:
+        if self.by_component:
+            raise ConfigError(self.by_component)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    known = sorted(known)
+    if close := difflib.get_close_matches(word, known, n=1):
+        return f"; did you mean {close[0]!r}?"
+    return f" (known: {', '.join(known)})" if known else ""
+
+
+def read_stack(
+    config: Mapping[str, Any], file: StackFile | None, problems: Problems
+) -> tuple[StackSettings, list[Declaration]]:
+    """`config` holds the `slipway:` keys without their prefix."""
+    top = Place(file=file)
+    general = {key: value for key, value in config.items() if key not in SECTIONS}
+    stack = _validate(StackSettings, general, top, "", problems)
+    declared: dict[str, Declaration] = {}
+    for section, model in SECTIONS.items():
+        components = config.get(section) or {}
+        if not isinstance(components, Mapping):
+            problems.add("", f"{top / section}: expected a mapping from each component's name to its settings")
+            continue
+        for key, values in components.items():
+            name = str(key)
+            if name in declared:
+                problems.add(name, f"{top / section / name}: the name is also used at {declared[name].place}")
+            else:
+                declared[name] = declare(name, model, values or {}, top / section / name, problems)
+    return stack, list(declared.values())
+
+
+def declare(name: str, model: type[ComponentSettings], values: Any, place: Place, problems: Problems) -> Declaration:
+    try:
+        check_name(name)
+    except ValueError as error:
+        problems.add(name, f"{place}: {error}")
+    return Declaration(name, _validate(model, values, place, name, problems), place)
+
+
+def check_dependencies(
+    declared: Sequence[Declaration], earlier: Mapping[str, Declaration | None], problems: Problems
+) -> None:
+    """`earlier` holds the program's other components; None stands for one whose settings are not known yet."""
+    known = {**earlier, **{declaration.name: declaration for declaration in declared}}
+    for declaration in declared:
+        name, settings, place = declaration.name, declaration.settings, declaration.place
+        for index, other in enumerate(settings.depends_on):
+            if other not in known:
+                hint = suggestion(other, known.keys() - {name})
+                problems.add(name, f"{place / 'dependsOn' / index}: no component is named {other!r}{hint}")
+        for other, wanted in settings.requires.items():
+            if other not in known:
+                hint = suggestion(other, (n for n, d in known.items() if d and d.settings.role is Role.OPERATOR))
+                problems.add(name, f"{place / 'requires'}: no operator is named {other!r}{hint}")
+                continue
+            version = found.settings.version if (found := known[other]) else None
+            if version and parse_version(version) not in parse_range(wanted):
+                problems.add(name, f"{place / 'requires'}: needs {other} {wanted}, but its version is {version}")
+    try:
+        TopologicalSorter({declaration.name: declaration.after for declaration in declared}).prepare()
+    except CycleError as error:
+        loop = error.args[1][::-1]
+        first = next(declaration for declaration in declared if declaration.name == loop[0])
+        problems.add(first.name, f"{first.place / 'dependsOn'}: a cycle: {' -> '.join(loop)}")
+
+
+def _validate(model: type[_M], values: Any, place: Place, component: str, problems: Problems) -> _M:
+    """On failure, returns the settings that are valid, so that their own problems are found in the same run."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as failure:
+        errors = failure.errors(include_input=False)
+    for error in errors:
+        path, at = error["loc"], place
+        for step in path:
+            at /= step
+        if error["type"] == "extra_forbidden":
+            keys = [str(info.alias) for info in _NESTED.get(path[0] if path[1:] else "", model).model_fields.values()]
+            keys += SECTIONS if model is StackSettings else ()
+            cause = "unknown key" + suggestion(str(path[-1]), map(to_snake, keys) if place.call else keys)
+        else:
+            cause = _PLAIN_WORDS.get(error["type"]) or error["msg"].removeprefix("Value error, ")
+        problems.add(component, f"{at}: {cause}")
+    partial = model.model_construct()
+    for name in model.model_fields if isinstance(values, Mapping) else ():
+        if to_camel(name) in values and not any(error["loc"][:1] == (to_camel(name),) for error in errors):
+            partial = partial.model_copy(update={name: _field_value(model, name, values[to_camel(name)])})
+    return partial
+
+
+def _field_value(model: type[models.Model], name: str, value: Any) -> Any:
+    annotation = model.model_fields[name].rebuild_annotation()
+    return TypeAdapter(annotation, config=ConfigDict(coerce_numbers_to_str=True)).validate_python(value)

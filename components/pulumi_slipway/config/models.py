@@ -1,0 +1,182 @@
+"""The settings of a stack and of each component. Config spells them in camelCase, Python in snake_case."""
+
+import os
+import re
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, model_validator
+from pydantic.alias_generators import to_camel
+
+from pulumi_slipway.config.defaults import DEFAULT_GRACE_PERIOD
+from pulumi_slipway.config.values import parse_duration, parse_range, parse_version
+from pulumi_slipway.health import Rule
+from pulumi_slipway.objects import parse_selector
+from pulumi_slipway.order.model import Role
+
+
+def check_name(name: str) -> str:
+    # Names go into resource names and into the labels of events.
+    if not re.fullmatch(r"[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?", name, re.ASCII):
+        raise ValueError(f"{name!r} is not a name: use up to 63 letters, digits, '-', '_' and '.'")
+    return name
+
+
+def _namespace(name: str) -> str:
+    if not re.fullmatch(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", name):
+        raise ValueError(f"{name!r} is not a namespace: use up to 63 lower-case letters, digits and '-'")
+    return name
+
+
+def _duration(value: object) -> float:
+    return value.total_seconds() if isinstance(value, timedelta) else parse_duration(value)
+
+
+def _manifest(entry: object) -> str | Mapping[str, Any]:
+    entry = os.fspath(entry) if isinstance(entry, os.PathLike) else entry
+    if isinstance(entry, Mapping) or (isinstance(entry, str) and entry.strip()):
+        return entry
+    raise ValueError("expected a file, folder, glob, URL or inline object")
+
+
+def _version(written: str) -> str:
+    parse_version(written)
+    return written
+
+
+def _range(written: str) -> str:
+    parse_range(written)
+    return written
+
+
+def _selector(written: str) -> str:
+    parse_selector(written)
+    return written
+
+
+def _workload(written: str) -> str:
+    if not re.fullmatch(r"(Deployment|StatefulSet|DaemonSet)/[^/]+", written):
+        raise ValueError(f"{written!r} is not Deployment/NAME, StatefulSet/NAME or DaemonSet/NAME")
+    return written
+
+
+def _crd_name(written: str) -> str:
+    if not re.fullmatch(r"[-a-z0-9]+(\.[-a-z0-9]+){2,}", written):
+        raise ValueError(f"{written!r} is not a CRD's name, such as certificates.cert-manager.io")
+    return written
+
+
+_OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str | Mapping | os.PathLike) else value)
+Name = Annotated[str, AfterValidator(check_name)]
+Duration = Annotated[float, BeforeValidator(_duration), Field(ge=0, le=7 * 86400)]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, alias_generator=to_camel, coerce_numbers_to_str=True)
+
+
+class Readiness(Model):
+    """A user's own rule for a kind, or for one object of it."""
+
+    kind: str
+    group: str | None = None
+    name: str | None = None
+    namespace: str | None = None
+    api_version: str | None = None
+    condition: str | None = None
+    field: str | None = None
+    equals: Any = None
+    current: str | None = None
+    in_progress: str | None = None
+    failed: str | None = None
+
+    def rule(self) -> Rule:
+        fields = self.model_dump(exclude_none=True, exclude={"api_version"})
+        if self.api_version:
+            fields.setdefault("group", self.api_version.rpartition("/")[0])
+        return Rule(**fields)
+
+    @model_validator(mode="after")
+    def _is_usable(self) -> Self:
+        if problems := self.rule().problems():
+            raise ValueError("; ".join(problems))
+        return self
+
+
+class DroppedEdge(Model):
+    before: str
+    after: str
+
+
+class External(Model):
+    """An operator that someone else installs. With nothing set, every workload in its namespace counts."""
+
+    selector: Annotated[str, AfterValidator(_selector)] = ""
+    workloads: Annotated[list[Annotated[str, AfterValidator(_workload)]], _OneOrMany] = []
+    crds: Annotated[list[Annotated[str, AfterValidator(_crd_name)]], _OneOrMany] = []
+
+
+class ComponentSettings(Model):
+    role: ClassVar[Role]
+
+    manifests: Annotated[list[Annotated[str | Mapping[str, Any], PlainValidator(_manifest)]], _OneOrMany] = []
+    namespace: Annotated[str, AfterValidator(_namespace)] | None = None
+    version: Annotated[str, AfterValidator(_version)] | None = None
+    depends_on: Annotated[list[str], _OneOrMany] = []
+    requires: dict[str, Annotated[str, AfterValidator(_range)]] = {}
+    timeout: Duration | None = None
+    grace_period: Duration = DEFAULT_GRACE_PERIOD
+    accept_degraded: bool = False
+    retain: bool = False
+    readiness: Annotated[list[Readiness], _OneOrMany] = []
+    drop_edges: Annotated[list[DroppedEdge], _OneOrMany] = []
+
+    @property
+    def installed_elsewhere(self) -> External | None:
+        return None
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if self.installed_elsewhere is None:
+            if not self.manifests:
+                raise ValueError("needs `manifests`")
+        elif self.manifests:
+            raise ValueError("has both `manifests` and `external`; an external operator is never changed")
+        elif not self.namespace:
+            raise ValueError("`external` needs the `namespace` that the operator runs in")
+        return self
+
+
+class OperatorSettings(ComponentSettings):
+    role = Role.OPERATOR
+
+    external: Annotated[External | None, BeforeValidator(lambda v: {} if v is True else None if v is False else v)] = (
+        None
+    )
+
+    @property
+    def installed_elsewhere(self) -> External | None:
+        return self.external
+
+
+class SystemSettings(ComponentSettings):
+    role = Role.SYSTEM
+
+
+class DependentSettings(ComponentSettings):
+    role = Role.DEPENDENT
+
+
+class StackSettings(Model):
+    """The `slipway:` keys that are not components."""
+
+    cluster_key: Name | None = None
+    show_logs: bool = True
+
+
+SECTIONS: dict[str, type[ComponentSettings]] = {
+    "operators": OperatorSettings,
+    "systems": SystemSettings,
+    "dependents": DependentSettings,
+}

@@ -1,0 +1,107 @@
+"""Decides, from a look at the cluster, whether a run may begin to change it."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from pulumi_slipway import marks
+from pulumi_slipway.config.declarations import Problems
+from pulumi_slipway.gates.protocol import listed_in
+from pulumi_slipway.live.watchlist import Subject
+from pulumi_slipway.objects import Object, Ref, mapping
+from pulumi_slipway.order import Missing
+from pulumi_slipway.sources.components import Loaded
+from pulumi_slipway.teardown.wording import ALLOW_DELETE, allowing
+
+Facts = Mapping[str, Any]
+"""What the plugin found out about one object."""
+
+_MUTABLE_IN_VOLUME = (
+    "accessModes capacity claimRef mountOptions nodeAffinity persistentVolumeReclaimPolicy storageClassName "
+    "volumeAttributesClassName volumeMode"
+)
+_FIXED = {
+    ("", "PersistentVolumeClaim"): "accessModes selector storageClassName volumeName",
+    ("apps", "StatefulSet"): "podManagementPolicy revisionHistoryLimit selector serviceName volumeClaimTemplates",
+}
+
+
+def fixed_fields(obj: Object) -> dict[str, Any] | None:
+    """For an object that holds data, the fields whose change makes pulumi-kubernetes delete it and make another."""
+    kind, spec = Ref.of(obj).group_kind, mapping(obj, "spec")
+    if kind == ("", "PersistentVolume"):
+        return {key: value for key, value in spec.items() if key not in _MUTABLE_IN_VOLUME.split()}
+    if kind not in _FIXED or (kind[1] == "StatefulSet" and not spec.get("volumeClaimTemplates")):
+        return None
+    return {key: spec[key] for key in _FIXED[kind].split() if spec.get(key) is not None}
+
+
+def digest(fields: Mapping[str, Any] | None) -> str:
+    return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()[:16] if fields is not None else ""
+
+
+def replacement_refusal(ref: Ref, fields: Mapping[str, Any] | None, facts: Facts) -> str:
+    if facts.get(marks.FIXED) in (None, digest(fields)) or str(ref) in listed_in(ALLOW_DELETE):
+        return ""
+    names = ", ".join(_FIXED.get(ref.group_kind, "").split()) or "the volume's source"
+    return (
+        f"this change would replace {ref}, which holds data (these cannot change in place: {names}). "
+        f"Undo it, or accept the loss, this once: {allowing([ref])} pulumi up"
+    )
+
+
+def check_objects(
+    components: Sequence[Loaded], found: Mapping[str, Facts], stack: str, problems: Problems
+) -> Iterator[tuple[str, str]]:
+    """Adds what must stop the run to `problems`, and yields each warning with its component's name."""
+    cluster_scoped: dict[Ref, str] = {}
+    for component in components:
+        unchecked = []
+        for ref, manifest in component.manifests.items():
+            facts = found.get(str(Subject.of(manifest.obj)), {})
+            if "unchecked" in facts:
+                unchecked.append((ref, facts["unchecked"]))
+            for problem in _problems(ref, manifest.obj, facts, stack):
+                problems.add(component.name, f"{manifest.origin}: {problem}")
+            if facts.get("namespaced") is False:
+                bare = ref._replace(namespace="")
+                if (first := cluster_scoped.setdefault(bare, manifest.origin)) != manifest.origin:
+                    problems.add(
+                        component.name, f"{manifest.origin}: duplicate object {bare}, also declared at {first}"
+                    )
+        if unchecked:
+            more = f" and {len(unchecked) - 1} more" if unchecked[1:] else ""
+            yield (
+                component.name,
+                f"cannot check whether {unchecked[0][0]}{more} belong to someone else: {unchecked[0][1]}",
+            )
+
+
+def _problems(ref: Ref, obj: Object, facts: Facts, stack: str) -> Iterator[str]:
+    if facts.get("namespaced") and not ref.namespace:
+        yield f"{ref} needs a metadata.namespace"
+    if not facts.get("exists"):
+        return
+    shown = ref if facts["namespaced"] else ref._replace(namespace="")
+    if not facts["owner"]:
+        yield f"{shown} already exists and this stack did not make it; take it out of the stack, or delete it first"
+    elif facts["owner"] != stack:
+        yield f"{shown} already exists and belongs to the stack {facts['owner']}, not to {stack}"
+    elif is_plain(fields := fixed_fields(obj)) and (refusal := replacement_refusal(ref, fields, facts)):
+        yield refusal
+
+
+def describe_missing(reference: Missing) -> str:
+    hint = f"; did you mean {reference.nearest}?" if reference.nearest else ""
+    where = "which is neither in the stack nor in the cluster"
+    return f"{reference.source} refers to {reference.target} in {reference.field}, {where}{hint}"
+
+
+def is_plain(value: Any) -> bool:
+    """Whether it holds no Output."""
+    if isinstance(value, Mapping):
+        return all(map(is_plain, value.values()))
+    if isinstance(value, list | tuple):
+        return all(map(is_plain, value))
+    return value is None or isinstance(value, str | int | float)

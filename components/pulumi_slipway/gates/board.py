@@ -1,0 +1,113 @@
+"""The stack output `health`, kept true at every moment at which the run could end."""
+
+import asyncio
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import pulumi
+from pulumi.runtime.stack import massage
+
+from pulumi_slipway.gates import engine
+from pulumi_slipway.health import State, Verdict
+from pulumi_slipway.live.rollup import roll_up
+from pulumi_slipway.objects import format_time, mapping, text
+
+OUTPUT = "health"
+_NOT_CHECKED = Verdict(State.PROGRESSING, "NotChecked", "this update has not got as far as checking it")
+
+
+@dataclass
+class _Row:
+    verdict: Verdict
+    since: str
+    observed: str
+
+
+class Board:
+    def __init__(self) -> None:
+        self._started = format_time(datetime.now(UTC))
+        self._names: list[str] = []
+        self._rows: dict[str, _Row] = {}
+        self._fault: Verdict | None = None
+        self._unchecked: dict[str, Verdict] = {}
+        self._previous = asyncio.ensure_future(self._read_previous())
+        self._lock = asyncio.Lock()
+        self._published: dict[str, Any] | None = None
+        self._final: asyncio.Future[dict[str, Any]] = asyncio.Future()
+        self._exported = engine.output_of(self._final)
+        pulumi.export(OUTPUT, self._exported)
+
+    @property
+    def has_fault(self) -> bool:
+        return self._fault is not None
+
+    async def had_components(self) -> bool:
+        return bool(mapping(await self._previous, "components"))
+
+    def expect(self, names: Iterable[str]) -> None:
+        self._names += (name for name in names if name not in self._names)
+
+    def fail(self, verdict: Verdict, by_component: Mapping[str, Verdict]) -> None:
+        """Records a fault that ends the run before it can check anything."""
+        self._fault = self._fault or verdict
+        self._unchecked |= by_component
+        self.expect(by_component)
+
+    async def record(self, name: str, verdict: Verdict) -> bool:
+        """Returns whether this is a transition."""
+        before = mapping(await self._previous, "components", name)
+        row, now = self._rows.get(name), format_time(datetime.now(UTC))
+        state, since = (
+            (row.verdict.state, row.since) if row else (before.get("state"), text(before, "lastTransitionTime"))
+        )
+        moved = state != verdict.state
+        self._rows[name] = _Row(verdict, now if moved else since, now)
+        return moved
+
+    async def health(self, names: Iterable[str] | None = None) -> dict[str, Any]:
+        previous = await self._previous
+        rows = {name: self._row(name, previous) for name in (self._names if names is None else names)}
+        whole = self._fault or roll_up({name: row.verdict for name, row in rows.items()})
+        since = text(previous, "lastTransitionTime") if previous.get("state") == whole.state else ""
+        since = since or max((row.since for row in rows.values()), default=self._started)
+        observed = min((row.observed for row in rows.values()), default=self._started)
+        health = _entry(_Row(whole, since, observed), previous)
+        health["components"] = {name: _entry(row, mapping(previous, "components", name)) for name, row in rows.items()}
+        return health
+
+    async def publish(self) -> None:
+        async with self._lock:
+            health = await self.health()
+            if health != self._published and not pulumi.runtime.is_dry_run():
+                self._published = health
+                await engine.publish({OUTPUT: health})
+
+    async def finish(self) -> None:
+        """The engine keeps only the last set of outputs, so that set must be the program's whole one."""
+        await self.publish()
+        health, exports = await self.health(), vars(engine.root())["outputs"]
+        ours = exports.get(OUTPUT) is self._exported
+        if self._final.done() or not ours:
+            engine.root().register_outputs(massage(exports | ({OUTPUT: health} if ours else {}), []))  # type: ignore[attr-defined]
+        if not self._final.done():
+            self._final.set_result(health)
+
+    def _row(self, name: str, previous: dict[str, Any]) -> _Row:
+        before, verdict = mapping(previous, "components", name), self._unchecked.get(name, _NOT_CHECKED)
+        since = text(before, "lastTransitionTime") if before.get("state") == verdict.state else ""
+        return self._rows.get(name) or _Row(verdict, since or self._started, self._started)
+
+    @staticmethod
+    async def _read_previous() -> dict[str, Any]:
+        return mapping(await engine.state_of(engine.root()), OUTPUT)
+
+
+def _entry(row: _Row, before: dict[str, Any]) -> dict[str, Any]:
+    verdict = row.verdict
+    entry: dict[str, Any] = {"state": str(verdict.state), "reason": verdict.reason, "message": verdict.message}
+    # A preview saves nothing, and a new time would show as a change in every one of them.
+    observed = (pulumi.runtime.is_dry_run() and text(before, "observedTime")) or row.observed
+    entry |= {"lastTransitionTime": row.since, "observedTime": observed}
+    return entry | ({"notes": list(verdict.notes)} if verdict.notes else {})

@@ -1,0 +1,109 @@
+"""The few things that Slipway needs from the Pulumi engine and that the SDK has no public function for."""
+
+import asyncio
+import contextlib
+import json
+import threading
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, TypeVar
+
+import grpc
+import pulumi
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.struct_pb2 import Struct
+from pulumi.runtime import config, rpc, settings
+from pulumi.runtime.proto import resource_pb2
+
+from pulumi_slipway.errors import SlipwayError
+from pulumi_slipway.gates.protocol import Call
+from pulumi_slipway.gates.wire import UNKNOWN, reveal, secret
+
+_T = TypeVar("_T")
+
+
+def root() -> pulumi.Resource:
+    stack = settings.get_root_resource()
+    if stack is None:
+        raise SlipwayError("Slipway's components can only be made inside a running Pulumi program")
+    return stack
+
+
+def config_of(namespace: str) -> dict[str, str]:
+    """Every key of one namespace, without its prefix. `pulumi.Config` cannot list them."""
+    values = {**config.get_config_env(), **config.CONFIG.get()}
+    return {key.rpartition(":")[2]: value for key, value in values.items() if key.partition(":")[0] == namespace}
+
+
+def is_secret(key: str) -> bool:
+    return config.is_config_secret(key)
+
+
+def output_of(work: Awaitable[_T]) -> pulumi.Output[_T]:
+    """Also keeps the program running until `work` is done, and fails the program if it raises."""
+    output: pulumi.Output[_T] = pulumi.Output.from_input(asyncio.ensure_future(work))
+    return output
+
+
+async def state_of(resource: pulumi.Resource) -> dict[str, Any] | None:
+    """The outputs that the engine holds for a resource now; those of the stack itself are the last run's.
+
+    Unlike the resource's own attributes in a preview, this tells an unset value from an unknown one.
+    """
+    try:
+        reply = await _invoke("pulumi:pulumi:getResource", {"urn": await resource.urn.future()}, "")
+    except SlipwayError:
+        return None
+    state: dict[str, Any] = reply.get("state", {})
+    return state
+
+
+async def call(provider: pulumi.ProviderResource, function: Call, **request: Any) -> dict[str, Any] | None:
+    """None if the plugin cannot run yet, because its cluster is not known."""
+    reference = f"{await provider.urn.future()}::{await provider.id.future() or UNKNOWN}"
+    reply = await _invoke(function, {"json": secret(json.dumps(request))}, reference)
+    answer: dict[str, Any] | None = json.loads(reply["json"]) if reply.get("json", UNKNOWN) != UNKNOWN else None
+    if answer and "error" in answer:
+        raise SlipwayError(answer["error"])
+    return answer
+
+
+async def publish(outputs: Mapping[str, Any]) -> None:
+    """Registers stack outputs, and returns once the engine has them. It saves the last ones even if the run fails."""
+    request = resource_pb2.RegisterResourceOutputsRequest(
+        urn=await root().urn.future() or "", outputs=await rpc.serialize_properties(dict(outputs), {})
+    )
+    monitor: Any = settings.get_monitor()
+    await in_thread(lambda: monitor.RegisterResourceOutputs(request))
+
+
+async def _invoke(token: str, arguments: dict[str, Any], provider: str) -> dict[str, Any]:
+    args = Struct()
+    args.update(arguments)
+    request = resource_pb2.ResourceInvokeRequest(tok=token, args=args, provider=provider)
+    monitor: Any = settings.get_monitor()
+    reply: dict[str, Any] = reveal(MessageToDict(getattr(await in_thread(lambda: monitor.Invoke(request)), "return")))
+    return reply
+
+
+async def in_thread(blocking: Callable[[], _T]) -> _T:
+    """The SDK's own pool has as few threads as the engine has workers, and waits would fill it."""
+    loop = asyncio.get_running_loop()
+    done: asyncio.Future[_T] = loop.create_future()
+
+    def settle(setter: Callable[[Any], None], value: Any) -> None:
+        if not done.done():
+            setter(value)
+
+    def run() -> None:
+        outcome: tuple[Callable[[Any], None], Any]
+        try:
+            outcome = done.set_result, blocking()
+        except grpc.RpcError as error:
+            outcome = done.set_exception, SlipwayError(error.details())
+        except Exception as error:
+            outcome = done.set_exception, error
+        with contextlib.suppress(RuntimeError):  # the program has ended meanwhile
+            loop.call_soon_threadsafe(settle, *outcome)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await done

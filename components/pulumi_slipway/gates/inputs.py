@@ -1,0 +1,140 @@
+"""Takes what a program or its stack's config gives: Outputs, secrets and providers."""
+
+import inspect
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import pulumi
+from pulumi.output import contains_unknowns
+from pydantic.alias_generators import to_camel
+
+from pulumi_slipway.config.declarations import Place, Problems, read_stack
+from pulumi_slipway.config.models import SECTIONS, StackSettings
+from pulumi_slipway.config.stack_file import NAMESPACE, PREFIX, StackFile, secure_values
+from pulumi_slipway.errors import InputError
+from pulumi_slipway.gates import engine
+from pulumi_slipway.gates.program import Program
+from pulumi_slipway.gates.rollout import Rollout
+from pulumi_slipway.live.masking import Masker
+from pulumi_slipway.objects import entries, mapping
+
+_IDENTITY = ("apiVersion", "kind", "metadata")
+
+
+def stack_config() -> tuple[dict[str, Any], StackFile | None]:
+    """The `slipway:` keys, and the file that they come from."""
+    program = Program.current()
+    file = StackFile.find(program.root, pulumi.get_stack())
+    config = {}
+    for key, written in engine.config_of(NAMESPACE).items():
+        try:
+            config[key] = json.loads(written) if key in SECTIONS else written
+        except ValueError:
+            config[key] = written
+        if engine.is_secret(PREFIX + key):
+            program.mask.add(secure_values(file.values(NAMESPACE).get(key), config[key]) if file else ())
+            # Pulumi does not say which of a key's values are the secret ones.
+            for component in mapping(config[key]).values():
+                for manifest in entries(component, "manifests"):
+                    manifest.update(_as_secret(manifest))
+    return config, file
+
+
+def rollout_for(cluster_key: str | None, opts: pulumi.ResourceOptions, place: Place) -> Rollout:
+    problems = Problems()
+    given = {k: v for k, v in engine.config_of(NAMESPACE).items() if to_camel(k) in ("clusterKey", "showLogs")}
+    settings, _ = read_stack(given | ({"clusterKey": cluster_key} if cluster_key else {}), None, problems)
+    problems.raise_if_any()
+    return rollout_with(settings, opts, place)
+
+
+def rollout_with(settings: StackSettings, opts: pulumi.ResourceOptions, place: Place) -> Rollout:
+    listed = opts.providers.values() if isinstance(opts.providers, Mapping) else opts.providers or ()
+    inherited = opts.parent.get_provider("kubernetes:core/v1:Namespace") if opts.parent else None
+    provider = next((p for p in (opts.provider, *listed, inherited) if p and p.package == "kubernetes"), None)
+    try:
+        return Rollout.of(settings.cluster_key or "", provider, settings.show_logs)
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def in_config_spelling(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Python may spell the keys of a readiness rule in snake_case."""
+    rules = values.get("readiness")
+    if not isinstance(rules, list | tuple):
+        return dict(values)
+    spelt = [{to_camel(k) if "_" in k else k: v for k, v in r.items()} if isinstance(r, Mapping) else r for r in rules]
+    return {**values, "readiness": spelt}
+
+
+def needs_resolving(values: Mapping[str, Any]) -> bool:
+    """Whether a setting is an Output. One inside an inline object is not: that goes to Pulumi as it is."""
+    manifests = values.get("manifests")
+    listed = manifests if isinstance(manifests, list | tuple) else [manifests]
+    others = {key: value for key, value in values.items() if key != "manifests"}
+    return any(map(_is_pending, [*listed, *(part for entry in listed for part in _identity(entry))])) or _holds_pending(
+        others
+    )
+
+
+async def resolve(values: Mapping[str, Any], mask: Masker) -> dict[str, Any] | None:
+    """None if a setting is unknown."""
+    resolved = {}
+    for key, value in values.items():
+        resolved[key] = await (_manifests(value, mask) if key == "manifests" else _value(value))
+    return None if contains_unknowns(resolved) else resolved
+
+
+async def _manifests(value: Any, mask: Masker) -> Any:
+    if isinstance(value, list | tuple):
+        return [await _manifests(entry, mask) for entry in value]
+    if isinstance(value, Mapping):
+        metadata = value.get("metadata")
+        if isinstance(metadata, Mapping):
+            metadata = {k: await _value(v) if k in ("name", "namespace") else v for k, v in metadata.items()}
+        elif metadata is not None:
+            metadata = await _value(metadata)
+        return {**value, **{k: await _value(value[k]) for k in _IDENTITY[:2] if k in value}, "metadata": metadata}
+    output = pulumi.Output.from_input(value)
+    known = await _value(output)
+    if not await output.is_secret():
+        return known
+    mask.add(entry for entry in (known if isinstance(known, list) else [known]) if isinstance(entry, str))
+    return [_as_secret(entry) for entry in known] if isinstance(known, list) else _as_secret(known)
+
+
+async def _value(value: Any) -> Any:
+    if not _holds_pending(value):
+        return value
+    output = pulumi.Output.from_input(value)
+    return await output.future() if await output.is_known() else pulumi.UNKNOWN
+
+
+def _as_secret(manifest: Any) -> Any:
+    """Everything but the object's identity and labels, which selectors need in the clear."""
+    if not isinstance(manifest, dict):
+        return manifest
+    hidden = {key: value if key in _IDENTITY else pulumi.Output.secret(value) for key, value in manifest.items()}
+    if annotations := mapping(manifest, "metadata", "annotations"):
+        secrets = {key: pulumi.Output.secret(value) for key, value in annotations.items()}
+        hidden["metadata"] = {**manifest["metadata"], "annotations": secrets}
+    return hidden
+
+
+def _identity(entry: Any) -> list[Any]:
+    if not isinstance(entry, Mapping):
+        return []
+    metadata = entry.get("metadata")
+    names = [metadata.get("name"), metadata.get("namespace")] if isinstance(metadata, Mapping) else [metadata]
+    return [entry.get("apiVersion"), entry.get("kind"), *names]
+
+
+def _is_pending(value: Any) -> bool:
+    return isinstance(value, pulumi.Output) or inspect.isawaitable(value)
+
+
+def _holds_pending(value: Any) -> bool:
+    if isinstance(value, Mapping | list | tuple):
+        return any(map(_holds_pending, value.values() if isinstance(value, Mapping) else value))
+    return _is_pending(value)

@@ -1,0 +1,126 @@
+"""Which gates a graph needs, and what each resource depends on. Needs no Pulumi."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from graphlib import TopologicalSorter
+from typing import TypeVar
+
+from pulumi_slipway.config.defaults import DEFAULT_TIMEOUT
+from pulumi_slipway.health import default_timeout
+from pulumi_slipway.live.watchlist import Search, Subject, Watchlist
+from pulumi_slipway.objects import CRD, NAMESPACE, Ref, kind_defined_by
+from pulumi_slipway.order import Needs, Plan, Role
+from pulumi_slipway.sources.components import Loaded
+from pulumi_slipway.teardown.model import Teardown, offspring_of
+
+_Node = TypeVar("_Node")
+
+
+@dataclass
+class Prerequisites:
+    exist: set[Ref] = field(default_factory=set)
+    ready: set[Ref] = field(default_factory=set)
+    """Those that need a gate of their own, because no component that is awaited as a whole covers them."""
+    operators: set[str] = field(default_factory=set)
+    """Operators to await as a whole, which takes in the webhooks that they register by themselves."""
+
+
+class Layout:
+    def __init__(self, components: Sequence[Loaded], plans: Sequence[Plan]) -> None:
+        """A program that declares its components one by one has one plan for each."""
+        self.components = {component.name: component for component in components}
+        self.owner = {ref: component.name for component in components for ref in component.manifests}
+        self.after = {name: list(earlier) for plan in plans for name, earlier in plan.after.items()}
+        self.operators = {kind: frozenset(runners) for plan in plans for kind, runners in plan.operators.items()}
+        self.needs = {ref: Prerequisites() for ref in self.owner}
+        edges = [edge for plan in plans for edge in plan.edges]
+        earlier = {name: set(names) for name, names in self.after.items()}
+        for edge in edges:
+            earlier[self.owner[edge.after]].add(self.owner[edge.before])
+        declared = {name: _closure([name], self.after) - {name} for name in self.after}
+        needed = {name: _closure([name], earlier) for name in earlier}
+        for edge in edges:
+            needs, first, then = self.needs[edge.after], self.owner[edge.before], self.owner[edge.after]
+            needs.exist.add(edge.before)
+            if edge.needs is Needs.READY and first not in declared[then]:
+                if self.components[first].declaration.settings.role is Role.OPERATOR and then not in needed[first]:
+                    needs.operators.add(first)
+                else:
+                    needs.ready.add(edge.before)
+
+    def in_order(self, names: Collection[str]) -> list[Ref | str]:
+        """The objects of these components; a name stands for the end of its component."""
+        graph: dict[Ref | str, list[Ref | str]] = {}
+        for name in names:
+            refs = self.components[name].manifests
+            graph[name] = [*refs, *self.after[name]]
+            graph |= {ref: [*sorted(self.needs[ref].exist), *self.after[name]] for ref in refs}
+        return [node for node in TopologicalSorter(graph).static_order() if node in graph]
+
+    def retained(self, names: Iterable[str]) -> set[Ref]:
+        """The objects of these components, and all that they need."""
+        needed: dict[Ref | str, list[Ref | str]] = {}
+        for name, component in self.components.items():
+            needed[name] = [*component.manifests, *self.after[name]]
+            needed |= {ref: [*self.needs[ref].exist, *self.after[name]] for ref in component.manifests}
+        return {node for node in _closure(names, needed) if isinstance(node, Ref)}
+
+    def teardown(self, names: Collection[str], retained: Collection[Ref]) -> Teardown:
+        objects = [obj for name in names for obj in self.components[name].objects]
+        refs = frozenset(ref for name in names for ref in self.components[name].manifests if ref not in retained)
+        return Teardown(refs, self.operators, offspring_of(objects))
+
+    def containers(self, name: str) -> list[Ref]:
+        """The objects of a component that take others with them when they go."""
+        return [ref for ref in self.components[name].manifests if ref.group_kind in (CRD, NAMESPACE)]
+
+    def watchlist(self, name: str) -> Watchlist:
+        component = self.components[name]
+        settings = component.declaration.settings
+        subjects = [Subject.of(obj) for obj in component.objects]
+        search = None
+        if external := settings.installed_elsewhere:
+            namespace = settings.namespace or ""
+            subjects += (Subject(Ref(*CRD, "", crd)) for crd in external.crds)
+            for kind, _, workload in (written.partition("/") for written in external.workloads):
+                subjects.append(Subject(Ref("apps", kind, namespace, workload)))
+            search = Search(namespace, external.selector) if external.selector or not external.workloads else None
+        longer = (default_timeout(*kind) for kind in {subject.ref.group_kind for subject in subjects})
+        usual = max([DEFAULT_TIMEOUT, *(timeout.total_seconds() for timeout in longer if timeout)])
+        return Watchlist(
+            subjects,
+            usual if settings.timeout is None else settings.timeout,
+            settings.grace_period,
+            settings.accept_degraded,
+            [readiness.rule() for readiness in settings.readiness],
+            operator=settings.role is Role.OPERATOR,
+            search=search,
+            operator_versions=self._operator_versions(component),
+        )
+
+    def object_watchlist(self, ref: Ref, of_component: Watchlist) -> Watchlist:
+        """An operator's workload is ready only with its webhooks, but those may be what waits for it."""
+        subject = Subject.of(self.components[self.owner[ref]].manifests[ref].obj)
+        return replace(of_component, subjects=[subject], operator=False)
+
+    def _operator_versions(self, component: Loaded) -> dict[str, str]:
+        """For each group that the component uses, the declared version of the operator that serves it."""
+        versions: dict[str, str] = {}
+        for operator in self.components.values():
+            settings = operator.declaration.settings
+            if settings.role is Role.OPERATOR and settings.version:
+                served = {kind_defined_by(m.obj)[0] for ref, m in operator.manifests.items() if ref.group_kind == CRD}
+                if external := settings.installed_elsewhere:
+                    served = {crd.partition(".")[2] for crd in external.crds}
+                versions |= dict.fromkeys(served, settings.version)
+        return {ref.group: versions[ref.group] for ref in component.manifests if ref.group in versions}
+
+
+def _closure(start: Iterable[_Node], graph: Mapping[_Node, Collection[_Node]]) -> set[_Node]:
+    found = set(start)
+    queue = list(found)
+    for node in queue:
+        new = set(graph.get(node, ())) - found
+        found |= new
+        queue += new
+    return found

@@ -1,0 +1,99 @@
+"""What the plugin checks and watches when objects are deleted."""
+
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+from pulumi_slipway import marks
+from pulumi_slipway.cluster.client import ApiError
+from pulumi_slipway.config.defaults import DEFAULT_TIMEOUT
+from pulumi_slipway.errors import SlipwayError
+from pulumi_slipway.gates.plugin.session import Session
+from pulumi_slipway.gates.protocol import listed_in
+from pulumi_slipway.objects import Object, Ref, text
+from pulumi_slipway.teardown.held import HeldDeletes
+from pulumi_slipway.teardown.model import Teardown
+from pulumi_slipway.teardown.review import Reviewer
+from pulumi_slipway.teardown.wording import ALLOW_DELETE, describe_holder, refusal
+
+
+class Guards:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._declared: Teardown | None = None
+        """What the program keeps. None in a destroy, which runs no program."""
+        self._cleared: set[Ref] = set()
+        self._followed: set[Ref] = set()
+        self._lock = threading.Lock()
+
+    def leaving(self, before: Teardown, declared: Teardown, kept: set[Ref], urn: str) -> Teardown:
+        """What the stack had and no longer declares. It stays listed for as long as it is in the cluster."""
+        lookup = {ref: self._owned(ref, urn) for ref in before.objects - declared.objects - kept}
+        # A cluster-scoped object may have been declared with a namespace, and now be declared with another.
+        still = {(*ref.group_kind, ref.name) for ref in declared.objects | kept}
+        gone = {
+            live for live in lookup.values() if live and (live.namespace or (*live.group_kind, live.name) not in still)
+        }
+        return (before | Teardown(frozenset(gone))).only(gone)
+
+    def clear(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """Reviews what an `up` is going to remove."""
+        urn, declared = arguments["urn"], Teardown.from_plain(arguments["declared"])
+        self._declared = declared if self._declared is None else self._declared | declared
+        leaving = self.leaving(Teardown.from_plain(arguments["leaving"]), self._declared, set(), urn)
+        review = Reviewer(self._session.client, marks.stack_in(urn), leaving, self._declared).review()
+        if words := refusal(review.without(listed_in(ALLOW_DELETE)), "pulumi up"):
+            raise SlipwayError(words)
+        self._cleared |= leaving.objects
+        if not arguments["preview"]:
+            self._follow(leaving | Teardown(operators=self._declared.operators), urn)
+        return {"warnings": [f"deleting {describe_holder(*holder)}" for holder in sorted(review.data.items())]}
+
+    def before_deleting(self, inputs: Mapping[str, Any], urn: str) -> None:
+        """A gate is deleted before its subjects. It may also go while they stay, as when a component is renamed."""
+        teardown = Teardown.from_plain(inputs.get("teardown"))
+        if self._declared is not None:
+            staying = self._declared.operators
+            teardown = teardown.only(teardown.objects - self._declared.objects)
+            operators = {kind: runners for kind, runners in teardown.operators.items() if kind not in staying}
+            teardown = Teardown(teardown.objects, operators, teardown.offspring)
+        with self._lock:
+            if unchecked := teardown.objects - self._cleared:
+                review = Reviewer(self._session.client, marks.stack_in(urn), teardown.only(unchecked)).review()
+                command = "pulumi destroy" if self._declared is None else "pulumi up"
+                if words := refusal(review.without(listed_in(ALLOW_DELETE)), command):
+                    raise SlipwayError(words)
+                self._cleared |= unchecked
+        self._follow(teardown, urn)
+        if inputs.get("drain") and not any(str(ref) in listed_in(ALLOW_DELETE) for ref in teardown.objects):
+            self._held(teardown, urn).drain(inputs.get("timeout", DEFAULT_TIMEOUT), self._session.cancelled)
+
+    def _owned(self, ref: Ref, urn: str) -> Ref | None:
+        """The object's own identity, if the stack would delete it."""
+        try:
+            obj = self._session.client.find(ref, metadata_only=True)
+        except ApiError:
+            return ref
+        if (
+            obj
+            and marks.owner_of(obj) == marks.stack_in(urn)
+            and not text(obj, "metadata", "annotations", marks.RETAIN)
+        ):
+            return Ref.of(obj)
+        return None
+
+    def _follow(self, teardown: Teardown, urn: str) -> None:
+        with self._lock:
+            refs = teardown.objects - self._followed
+            self._followed |= refs
+        if refs:
+            follow = self._held(teardown, urn).follow
+            threading.Thread(target=follow, args=(refs, self._session.cancelled), daemon=True).start()
+
+    def _held(self, teardown: Teardown, gate_urn: str) -> HeldDeletes:
+        def report(obj: Object, words: str) -> None:
+            own = text(obj, "metadata", "annotations", marks.RESOURCE) if marks.owner_of(obj) else ""
+            urn = "::".join([*gate_urn.split("::")[:2], own]) if own else gate_urn
+            self._session.log("warning", urn, self._session.mask(words))
+
+        return HeldDeletes(self._session.view(), teardown, report)

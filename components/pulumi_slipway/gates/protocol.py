@@ -1,0 +1,60 @@
+"""What the program and its plugin agree on."""
+
+import os
+from dataclasses import asdict
+from enum import StrEnum
+from typing import Any
+
+from pulumi_slipway.cluster import identity
+from pulumi_slipway.health import State, Verdict
+
+PACKAGE = "slipway"
+GATE_TYPE = "slipway:index:Gate"
+FORMAT = 1
+"""The version of a gate's inputs and outputs in Pulumi's state."""
+
+IGNORE_HEALTH = "SLIPWAY_IGNORE_HEALTH"
+NEW_CLUSTER = "SLIPWAY_NEW_CLUSTER"
+
+
+class Phase(StrEnum):
+    START = "start"
+    """Before everything: records the cluster and the inventory."""
+    READY = "ready"
+    """After some objects: passes when they are ready."""
+    GUARD = "guard"
+    """After what others may depend on: its deletion checks that nobody does."""
+
+
+class Call(StrEnum):
+    """Functions of the plugin. Unlike a resource operation, a call holds none of the engine's few workers."""
+
+    INSPECT = "slipway:index:inspect"
+    WAIT = "slipway:index:wait"
+    EMIT = "slipway:index:emit"
+    READ = "slipway:index:read"
+    CLEAR = "slipway:index:clear"
+
+
+def listed_in(variable: str) -> list[str]:
+    """Overrides come from the environment: they last one run, and `pulumi destroy` runs no program."""
+    return os.environ.get(variable, "").replace(",", " ").split()
+
+
+def other_cluster(recorded: str, found: str, server: str) -> str:
+    """The refusal if the stack was made on another cluster, else ""."""
+    if not identity.differ(recorded, found) or listed_in(NEW_CLUSTER) not in ([], ["0"], ["false"]):
+        return ""
+    return (
+        f"the cluster at {server} is not the one that this stack was made on, so nothing was changed.\n"
+        "Check KUBECONFIG and the context. If the cluster was replaced on purpose, run once: "
+        f"{NEW_CLUSTER}=1 pulumi up --refresh"
+    )
+
+
+def verdict_to_plain(verdict: Verdict) -> dict[str, Any]:
+    return {key: value for key, value in asdict(verdict).items() if key in ("state", "reason", "message", "notes")}
+
+
+def verdict_from_plain(plain: dict[str, Any]) -> Verdict:
+    return Verdict(State(plain["state"]), plain["reason"], plain["message"], notes=tuple(plain["notes"]))

@@ -1,0 +1,62 @@
+"""The Kubernetes provider of a cluster, and the gate provider that must reach the same place."""
+
+import asyncio
+from importlib.metadata import version
+from typing import Any
+
+import pulumi
+
+from pulumi_slipway.gates import engine
+from pulumi_slipway.gates.protocol import PACKAGE, Call
+from pulumi_slipway.gates.wire import UNKNOWN
+from pulumi_slipway.marks import with_key
+
+KUBERNETES_VERSION = version("pulumi-kubernetes")
+_SHARED_SETTINGS = ("kubeconfig", "context", "cluster", "namespace", "deleteUnreachable")
+
+
+class Providers:
+    def __init__(self, cluster_key: str, given: pulumi.ProviderResource | None) -> None:
+        name = with_key("slipway", cluster_key)
+        self.given = given
+        self.default_namespace = (None if given else engine.config_of("kubernetes").get("namespace")) or "default"
+        self.kubernetes = given or _kubernetes_provider(name)
+        self.settings = asyncio.ensure_future(self._settings())
+        inputs: dict[str, Any] = {key: self._setting(key) for key in _SHARED_SETTINGS}
+        inputs["kubeconfig"] = pulumi.Output.secret(inputs["kubeconfig"])
+        self.gates = pulumi.ProviderResource(
+            PACKAGE, name, inputs, pulumi.ResourceOptions(depends_on=[self.kubernetes])
+        )
+
+    async def call(self, function: Call, **request: Any) -> dict[str, Any] | None:
+        """None while the cluster is not known, as in the preview of a program that also makes the cluster."""
+        if await self.settings is None:
+            return None
+        return await engine.call(self.gates, function, **request)
+
+    async def _settings(self) -> dict[str, Any] | None:
+        state = await engine.state_of(self.kubernetes)
+        # A provider that was skipped has no settings, which must not be taken for "the ambient cluster".
+        exists = pulumi.runtime.is_dry_run() or await self.kubernetes.id.future()
+        if state is None or not exists or UNKNOWN in state.values():
+            return None
+        return state
+
+    async def _setting(self, key: str) -> Any:
+        settings = await self.settings
+        return pulumi.UNKNOWN if settings is None else settings.get(key)
+
+
+def _kubernetes_provider(name: str) -> pulumi.ProviderResource:
+    """Made from the stack's `kubernetes:` config, as the default provider is, but with safer defaults."""
+    inputs: dict[str, Any] = {
+        # Otherwise a change to their data deletes them, and only then creates them again.
+        "enableConfigMapMutable": "true",
+        "enableSecretMutable": "true",
+        # Otherwise a changed kubeconfig replaces every object. The first gate checks the cluster instead.
+        "clusterIdentifier": name,
+    }
+    for key, value in engine.config_of("kubernetes").items():
+        is_secret = engine.is_secret(f"kubernetes:{key}") or "\n" in value
+        inputs[key] = pulumi.Output.secret(value) if is_secret else value
+    return pulumi.ProviderResource("kubernetes", name, inputs, pulumi.ResourceOptions(version=KUBERNETES_VERSION))

@@ -1,0 +1,212 @@
+"""Registers the objects of admitted components, with their edges and the gates between them."""
+
+import asyncio
+import re
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import pulumi
+
+from pulumi_slipway import marks
+from pulumi_slipway.gates import admission, engine
+from pulumi_slipway.gates.admission import Facts
+from pulumi_slipway.gates.layout import Layout
+from pulumi_slipway.gates.member import Member, ReadyGate
+from pulumi_slipway.gates.program import Program
+from pulumi_slipway.gates.protocol import Phase
+from pulumi_slipway.gates.providers import Providers
+from pulumi_slipway.gates.resources import Gate, KubernetesObject, type_of, with_annotations
+from pulumi_slipway.gates.secrecy import learn_secrets
+from pulumi_slipway.health import State, Verdict
+from pulumi_slipway.live.watchlist import Subject, Watchlist
+from pulumi_slipway.objects import Object, Ref
+from pulumi_slipway.order import Role
+from pulumi_slipway.teardown.model import Teardown
+
+_PASSING_FAULT = re.compile(r"failed calling webhook|conversion webhook for|the object has been modified")
+_RETRY_DELAYS = (0.5, 1, 2, 4, 4)
+_ROLES = [f"slipway:index:{role.title()}" for role in Role]
+_PLATFORM = "slipway:index:Platform"
+
+
+class Registrar:
+    """Holds one cluster's resources. Components can arrive in several rounds."""
+
+    def __init__(self, providers: Providers, cluster_key: str, members: Mapping[str, Member]) -> None:
+        self._providers, self._key, self._members = providers, cluster_key, members
+        self._program = Program.current()
+        self._objects: dict[Ref, KubernetesObject] = {}
+        self._ready: dict[Ref, ReadyGate] = {}
+        self._guards: dict[Ref, Gate] = {}
+        self._upstream: dict[Ref, list[ReadyGate]] = {}
+        self._facts: dict[Ref, Facts] = {}
+        self._watchlists: dict[str, Watchlist] = {}
+        self._by_name: dict[str, tuple[Member, Ref]] = {}
+        self._hook = pulumi.ErrorHook(marks.with_key("slipway", cluster_key), self._on_error)
+
+    def register(self, admitted: "Round") -> None:
+        layout = admitted.layout
+        self._watchlists |= admitted.watchlists
+        operators = {runner for runners in layout.operators.values() for runner in runners}
+        for node in layout.in_order(admitted.watchlists):
+            if not isinstance(node, Ref):
+                self._finish_component(self._members[node], admitted)
+                continue
+            member = self._members[layout.owner[node]]
+            self._objects[node] = self._register_object(node, member, admitted)
+            if node in operators and node in admitted.teardown.objects:
+                name = marks.resource_name(node)
+                self._guards[node] = self._guard(name, member, [node], admitted, drain=True)
+
+    def _register_object(self, ref: Ref, member: Member, admitted: "Round") -> KubernetesObject:
+        layout = admitted.layout
+        obj, needs = layout.components[member.name].manifests[ref].obj, layout.needs[ref]
+        name = marks.resource_name(ref, self._key)
+        facts = self._facts[ref] = admitted.found.get(str(Subject.of(obj)), {})
+        self._by_name[name] = member, ref
+        earlier = [self._members[other] for other in admitted.after(member.name)]
+        operators = [self._members[other] for other in sorted(needs.operators)]
+        own_gates = [self._object_gate(before, layout) for before in sorted(needs.ready)]
+        gates = self._upstream[ref] = [*(other.ready for other in dict.fromkeys([*earlier, *operators])), *own_gates]
+        direct: list[pulumi.Resource] = [admitted.start]
+        direct += (self._objects[before] for before in sorted(needs.exist))
+        direct += (self._guards[before] for before in sorted(needs.exist) if before in self._guards)
+        # What exists may be the repair of its own component, so old trouble there does not hold it back.
+        repairable = [g for g, b in zip(own_gates, sorted(needs.ready), strict=True) if layout.owner[b] == member.name]
+        dependencies = self._dependencies(obj, direct, earlier, gates, repairable if facts.get("exists") else [])
+
+        tail = engine.output_of(member.urn_tail(type_of(obj), name))
+        ours: dict[str, Any] = {marks.STACK: self._program.stack, marks.RESOURCE: tail}
+        retained = ref not in admitted.teardown.objects
+        if retained:
+            ours[marks.RETAIN] = "true"
+        if (fixed := admission.fixed_fields(obj)) is not None:
+            ours[marks.FIXED] = _digest(ref, fixed, facts)
+        inputs = with_annotations(obj, ours)
+        if gates and pulumi.runtime.is_dry_run():
+            inputs["status"] = _unknown_if_half_installed(gates)
+        options = pulumi.ResourceOptions(
+            parent=member.resource,
+            provider=self._providers.kubernetes,
+            depends_on=pulumi.Output.from_input(dependencies),
+            aliases=_aliases(tail, facts, admitted.may_have_moved),
+            retain_on_delete=retained,
+            hooks=pulumi.ResourceHookBinding(on_error=[self._hook]),
+        )
+        return KubernetesObject(inputs, name, options)
+
+    async def _dependencies(
+        self,
+        obj: Object,
+        direct: Sequence[pulumi.Resource],
+        earlier: Sequence[Member],
+        gates: Sequence[ReadyGate],
+        repairable: Collection[ReadyGate],
+    ) -> list[pulumi.Resource]:
+        await learn_secrets(obj, self._program.mask)
+        dependencies = list(direct)
+        # Deletes are ordered only by direct edges, not through a gate that stays.
+        for member in earlier:
+            dependencies += await self._program.unless_stopped(member.objects)
+        for gate in gates:
+            result = await self._program.unless_stopped(gate.result)
+            if not (gate in repairable and result.old_trouble):
+                dependencies.append(gate.resource)
+        return dependencies
+
+    def _object_gate(self, ref: Ref, layout: Layout) -> ReadyGate:
+        if ref not in self._ready:
+            member = self._members[layout.owner[ref]]
+            watchlist = layout.object_watchlist(ref, self._watchlists[member.name])
+            gate = self._ready[ref] = ReadyGate(member, marks.resource_name(ref))
+            objects, exists = {watchlist.subjects[0]: self._objects[ref]}, bool(self._facts[ref].get("exists"))
+            self._program.start(gate.run(watchlist, objects, self._upstream[ref], [], some_exist=exists, on_delete={}))
+        return self._ready[ref]
+
+    def _guard(self, name: str, member: Member, refs: list[Ref], admitted: "Round", *, drain: bool = False) -> Gate:
+        inputs = {"teardown": admitted.teardown.only(refs).to_plain(), **(self._draining(member) if drain else {})}
+        after = [self._objects[ref] for ref in refs]
+        return Gate(
+            marks.with_key(f"guard:{name}", self._key), Phase.GUARD, inputs, self._providers, after, member.resource
+        )
+
+    def _draining(self, member: Member) -> dict[str, Any]:
+        return {"drain": True, "timeout": self._watchlists[member.name].timeout}
+
+    def _finish_component(self, member: Member, admitted: "Round") -> None:
+        manifests = admitted.layout.components[member.name].manifests
+        objects = {Subject.of(manifest.obj): self._objects[ref] for ref, manifest in manifests.items()}
+        member.objects.set_result(list(objects.values()))
+        earlier = [self._members[other].ready for other in admitted.after(member.name)]
+        upstream = list(dict.fromkeys([*earlier, *(gate for ref in manifests for gate in self._upstream[ref])]))
+        also_after: list[pulumi.Resource] = [admitted.start, *(gate.resource for gate in upstream)]
+        also_after += (self._guards[ref] for ref in manifests if ref in self._guards)
+        if containers := [ref for ref in admitted.layout.containers(member.name) if ref in admitted.teardown.objects]:
+            also_after.append(self._guard(member.name, member, containers, admitted))
+        own = admitted.teardown.only(manifests)
+        on_delete = {"teardown": Teardown(own.objects, admitted.teardown.operators, own.offspring).to_plain()}
+        if own.operators:
+            on_delete = {"teardown": own.to_plain(), **self._draining(member)}
+        some_exist = not manifests or any(self._facts[ref].get("exists") for ref in manifests)
+        watchlist = self._watchlists[member.name]
+        self._program.start(
+            member.ready.run(watchlist, objects, upstream, also_after, some_exist=some_exist, on_delete=on_delete)
+        )
+
+    async def _on_error(self, failure: pulumi.ErrorHookArgs) -> bool:
+        """The program hears of a failed apply only here. Returns whether to try again."""
+        if failure.name not in self._by_name or failure.failed_operation == "delete":
+            return False
+        words, tries = failure.errors[0], len(failure.errors)
+        if _PASSING_FAULT.search(words) and tries <= len(_RETRY_DELAYS):
+            await asyncio.sleep(_RETRY_DELAYS[tries - 1])
+            return True
+        member, ref = self._by_name[failure.name]
+        await member.report(ref, Verdict(State.UNHEALTHY, "ApplyFailed", f"{ref}: {self._program.mask(words)}"))
+        return False
+
+
+class Round:
+    """Components that are checked together, before any of them changes anything."""
+
+    def __init__(self, layout: Layout, members: Sequence[Member], retained: Collection[Ref]) -> None:
+        self.layout = layout
+        self.watchlists = {member.name: layout.watchlist(member.name) for member in members}
+        self.teardown = layout.teardown(self.watchlists, retained)
+        self.found: Mapping[str, Facts] = {}
+        self.may_have_moved = False
+        self.start: Gate
+
+    def after(self, name: str) -> list[str]:
+        """The layout leaves out components whose manifests were not known when it was made."""
+        return list(dict.fromkeys([*self.layout.after[name], *self.layout.components[name].declaration.after]))
+
+
+def _aliases(tail: pulumi.Output[str], facts: Facts, may_have_moved: bool) -> list[Any]:
+    """Without an alias, Pulumi would apply a moved object under its new URN, and then delete it under the old."""
+    head = f"urn:pulumi:{pulumi.get_stack()}::{pulumi.get_project()}::"
+    if facts.get("exists"):
+        return [head + facts[marks.RESOURCE]]
+    if not may_have_moved:
+        return []
+
+    def under(parents: str) -> pulumi.Output[str]:
+        return tail.apply(lambda now: head + re.sub(rf"({_PLATFORM}\$)?({'|'.join(_ROLES)})", parents, now, count=1))
+
+    # The object is not in the cluster to say where it was, but it may be in the state.
+    return [under(parents) for role in _ROLES for parents in (role, f"{_PLATFORM}${role}")]
+
+
+def _digest(ref: Ref, fixed: dict[str, Any], facts: Facts) -> pulumi.Input[str]:
+    def checked(fields: dict[str, Any]) -> str:
+        if refusal := admission.replacement_refusal(ref, fields, facts):
+            raise pulumi.RunError(refusal)
+        return admission.digest(fields)
+
+    return admission.digest(fixed) if admission.is_plain(fixed) else pulumi.Output.from_input(fixed).apply(checked)
+
+
+async def _unknown_if_half_installed(gates: Sequence[ReadyGate]) -> Any:
+    """An unknown input skips the preview's dry run, which a broken webhook would fail, and with it the repair."""
+    results = [await Program.current().unless_stopped(gate.result) for gate in gates]
+    return pulumi.UNKNOWN if any(result.half_installed for result in results) else None

@@ -1,0 +1,82 @@
+"""Registers objects and gates with Pulumi."""
+
+from collections.abc import Awaitable, Mapping, Sequence
+from typing import Any
+
+import pulumi
+
+from pulumi_slipway import marks
+from pulumi_slipway.gates.protocol import FORMAT, GATE_TYPE, Phase
+from pulumi_slipway.gates.providers import KUBERNETES_VERSION, Providers
+from pulumi_slipway.objects import Object, Ref
+
+Dependencies = Sequence[pulumi.Resource] | Awaitable[Sequence[pulumi.Resource]]
+
+# pulumi-kubernetes would wait for these in its own way, and hold one of the engine's workers meanwhile.
+_AWAITED_BY_PROVIDER = {
+    "": ("PersistentVolume", "PersistentVolumeClaim", "Pod", "ReplicationController", "Service"),
+    "apps": ("DaemonSet", "Deployment", "StatefulSet"),
+    "batch": ("Job",),
+    "networking.k8s.io": ("Ingress",),
+}
+_MAKES_PODS = {"": ("ReplicationController",), "apps": ("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet")}
+_MAKES_PODS["batch"] = ("CronJob", "Job")
+
+
+class Gate(pulumi.CustomResource):
+    clusterId: pulumi.Output[str]
+    leaving: pulumi.Output[list[str]]
+
+    def __init__(
+        self,
+        name: str,
+        phase: Phase,
+        inputs: Mapping[str, Any],
+        providers: Providers,
+        depends_on: Dependencies = (),
+        parent: pulumi.Resource | None = None,
+    ) -> None:
+        # Never protected: a gate goes whenever the graph changes shape, and takes nothing with it.
+        options = pulumi.ResourceOptions(
+            parent=parent, provider=providers.gates, depends_on=_as_input(depends_on), protect=False
+        )
+        outputs = {"clusterId": None, "leaving": None}
+        super().__init__(GATE_TYPE, name, {"format": FORMAT, "phase": str(phase), **inputs, **outputs}, options)
+
+
+class KubernetesObject(pulumi.CustomResource):
+    metadata: pulumi.Output[dict[str, Any] | None]
+
+    def __init__(self, obj: Object, name: str, options: pulumi.ResourceOptions) -> None:
+        secrets = [key for key in ("data", "stringData") if Ref.of(obj).group_kind == ("", "Secret")]
+        inputs = obj | {key: pulumi.Output.secret(obj[key]) for key in secrets if obj.get(key) is not None}
+        options.version, options.additional_secret_outputs = KUBERNETES_VERSION, secrets
+        super().__init__(type_of(obj), name, inputs, options)
+
+
+def type_of(obj: Object) -> str:
+    api_version = obj["apiVersion"] if "/" in obj["apiVersion"] else f"core/{obj['apiVersion']}"
+    return f"kubernetes:{api_version}:{obj['kind']}"
+
+
+def with_annotations(obj: Object, ours: Mapping[str, Any]) -> Object:
+    """Adds Slipway's marks, and its defaults for how pulumi-kubernetes applies and deletes the object."""
+    ref = Ref.of(obj)
+    defaults = {}
+    if ref.kind in _AWAITED_BY_PROVIDER.get(ref.group, ()):
+        # True at once. `skipAwait` would also skip the wait for the object to be deleted.
+        defaults["pulumi.com/waitFor"] = "jsonpath={.metadata.name}"
+    if ref.kind not in _MAKES_PODS.get(ref.group, ()):
+        # The default, foreground, takes away a resource's children while its finalizer may still need them.
+        defaults["pulumi.com/deletionPropagationPolicy"] = "background"
+
+    def merge(theirs: Mapping[str, Any] | None) -> dict[str, Any]:
+        return {**defaults, **{k: v for k, v in (theirs or {}).items() if k not in marks.ANNOTATIONS}, **ours}
+
+    theirs = obj["metadata"].get("annotations")
+    annotations = theirs.apply(merge) if isinstance(theirs, pulumi.Output) else merge(theirs)
+    return obj | {"metadata": obj["metadata"] | {"annotations": annotations}}
+
+
+def _as_input(dependencies: Dependencies) -> Any:
+    return list(dependencies) if isinstance(dependencies, Sequence) else pulumi.Output.from_input(dependencies)

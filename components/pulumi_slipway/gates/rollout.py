@@ -1,0 +1,167 @@
+"""Takes the components of one cluster from their declaration, through the checks, to their registration."""
+
+import asyncio
+from collections.abc import Awaitable, Sequence
+from weakref import WeakKeyDictionary
+
+import pulumi
+
+from pulumi_slipway import marks
+from pulumi_slipway.cluster.connection import Unreachable
+from pulumi_slipway.config.declarations import Declaration, Problems, check_dependencies
+from pulumi_slipway.errors import InputError, SlipwayError
+from pulumi_slipway.gates import admission
+from pulumi_slipway.gates.layout import Layout
+from pulumi_slipway.gates.member import Member
+from pulumi_slipway.gates.program import Program
+from pulumi_slipway.gates.protocol import Call, Phase, other_cluster
+from pulumi_slipway.gates.providers import Providers
+from pulumi_slipway.gates.registration import Registrar, Round
+from pulumi_slipway.gates.resources import Gate
+from pulumi_slipway.live.watchlist import Subject
+from pulumi_slipway.order import Missing, Plan, Role
+from pulumi_slipway.sources.components import Loaded, load_components, order_components
+
+_rollouts: WeakKeyDictionary[Program, dict[str, "Rollout"]] = WeakKeyDictionary()
+
+
+class Rollout:
+    @classmethod
+    def of(cls, cluster_key: str, provider: pulumi.ProviderResource | None, show_logs: bool) -> "Rollout":
+        rollouts = _rollouts.setdefault(Program.current(), {})
+        if cluster_key not in rollouts:
+            rollouts[cluster_key] = cls(cluster_key, provider, show_logs)
+        elif rollouts[cluster_key].providers.given is not provider:
+            raise InputError("components with different Kubernetes providers each need their own `cluster_key`")
+        return rollouts[cluster_key]
+
+    def __init__(self, cluster_key: str, provider: pulumi.ProviderResource | None, show_logs: bool) -> None:
+        self.key = cluster_key
+        self.providers = Providers(cluster_key, provider)
+        self.members: dict[str, Member] = {}
+        self._show_logs = show_logs
+        self._program = Program.current()
+        self._registrar = Registrar(self.providers, cluster_key, self.members)
+        self._plans: list[Plan] = []
+        self._missing: list[Missing] = []
+        self._waiting: list[Member] | None = None
+        self._rounds = 0
+        self._one_at_a_time = asyncio.Lock()
+
+    def join(self, name: str, role: Role, resource: pulumi.ComponentResource, opts: pulumi.ResourceOptions) -> Member:
+        self.members[name] = Member(name, role, resource, opts, self.providers, self.key, self._show_logs)
+        return self.members[name]
+
+    def prepare(self, declared: Sequence[Declaration], problems: Problems, late: bool = False) -> list[Loaded]:
+        """Loads and orders components. Edges lead only from earlier ones, which is the way that Outputs flow too."""
+        names = list(self.members)
+        earlier_names = names[: names.index(declared[0].name)] if late else names
+        earlier = [loaded for name in earlier_names if (loaded := self.members[name].loaded)]
+        for declaration in (d for d in declared if d.name in earlier_names):
+            problems.add(declaration.name, f"{declaration.place}: another component has the name {declaration.name!r}")
+        known = dict.fromkeys(earlier_names) | {component.name: component.declaration for component in earlier}
+        check_dependencies(declared, known, problems)
+        everything = [member.loaded for member in self.members.values() if member.loaded]
+        components = load_components(
+            declared, everything, self._program.root, self.providers.default_namespace, problems
+        )
+        problems.raise_if_any()
+        plan = order_components(components, earlier)
+        self._plans.append(plan)
+        new = {ref for component in components for ref in component.manifests}
+        self._missing += (missing for missing in plan.missing if missing.source in new)
+        return components
+
+    def submit(self, components: Sequence[Loaded]) -> None:
+        """All that the program declares before it next waits is checked together."""
+        if self._waiting is None:
+            self._waiting = []
+            self._program.start(self._reporting(self._admit()))
+        for component in components:
+            self.members[component.name].loaded = component
+            self._waiting.append(self.members[component.name])
+
+    async def _reporting(self, work: Awaitable[None]) -> None:
+        try:
+            async with self._one_at_a_time:
+                await work
+        except SlipwayError as error:
+            await self._program.stop(
+                error, "ClusterUnreachable" if isinstance(error, Unreachable) else "Refused", self.key
+            )
+
+    async def _admit(self) -> None:
+        settings = await self.providers.settings
+        members, self._waiting = self._waiting or [], None
+        components = [member.loaded for member in members if member.loaded]
+        if self._program.failed or not (members or await self._program.board.had_components()):
+            return
+        layout = Layout([member.loaded for member in self.members.values() if member.loaded], self._plans)
+        retained = layout.retained(name for name in layout.components if self._is_retained(self.members[name]))
+        admitted = Round(layout, members, retained)
+        missing, self._missing = [m for m in self._missing if m.target not in layout.owner], []
+        seen = await self.providers.call(
+            Call.INSPECT,
+            watch=[watchlist.to_plain() for watchlist in admitted.watchlists.values()],
+            references=[str(Subject(reference.target)) for reference in missing],
+        )
+        problems = Problems()
+        self._check_default_namespace(components, (settings or {}).get("namespace"), problems)
+        admitted.found = seen["objects"] if seen else {}
+        admitted.may_have_moved = await self._program.board.had_components()
+        for name, warning in admission.check_objects(components, admitted.found, self._program.stack, problems):
+            pulumi.log.warn(warning, self.members[name].resource)
+        problems.raise_if_any()
+        for reference in (m for m in missing if seen and str(Subject(m.target)) in seen["absent"]):
+            pulumi.log.warn(
+                admission.describe_missing(reference), self.members[layout.owner[reference.source]].resource
+            )
+
+        self._rounds += 1
+        suffix = f"-{self._rounds}" if self._rounds > 1 else ""
+        teardown = admitted.teardown.to_plain()
+        inventory = {
+            member.name: {
+                "role": str(member.role),
+                "after": admitted.after(member.name),
+                "watch": admitted.watchlists[member.name].to_plain(),
+            }
+            for member in members
+        }
+        inputs = {"clusterKey": self.key, "components": inventory, "teardown": teardown}
+        admitted.start = Gate(marks.with_key(f"start{suffix}", self.key), Phase.START, inputs, self.providers)
+        if seen:
+            if refusal := other_cluster(
+                await admitted.start.clusterId.future() or "", seen["clusterId"], seen["server"]
+            ):
+                raise SlipwayError(refusal)
+            await self._clear_removals(admitted)
+        self._registrar.register(admitted)
+        # It comes after everything, so it is deleted first, and can refuse a destroy before anything is gone.
+        last = [admitted.start, *(member.ready.resource for member in members)]
+        Gate(marks.with_key(f"end{suffix}", self.key), Phase.GUARD, {"teardown": teardown}, self.providers, last)
+        for member in members:
+            # Until this resolves, Pulumi shows the component as in progress, with its status line.
+            member.resource.register_outputs({"ready": member.ready.resource.urn.apply(lambda _: None)})
+
+    async def _clear_removals(self, admitted: Round) -> None:
+        reply = await self.providers.call(
+            Call.CLEAR,
+            urn=await admitted.start.urn.future(),
+            leaving=await admitted.start.leaving.future(),
+            declared=admitted.teardown.to_plain(),
+            preview=pulumi.runtime.is_dry_run(),
+        )
+        for warning in reply["warnings"] if reply else ():
+            pulumi.log.warn(warning, admitted.start)
+
+    def _check_default_namespace(self, components: Sequence[Loaded], providers: str | None, problems: Problems) -> None:
+        """A resource's name holds its namespace, and is needed before an explicit provider's settings are known."""
+        if providers and providers != self.providers.default_namespace:
+            for component in (component for component in components if component.defaulted):
+                cause = f"{component.defaulted[0]._replace(namespace='')} has no namespace"
+                problems.add(component.name, f"{component.declaration.place}: {cause}; set namespace={providers!r}")
+
+    @staticmethod
+    def _is_retained(member: Member) -> bool:
+        return bool(member.options.retain_on_delete or (member.loaded and member.loaded.declaration.settings.retain))

@@ -1,0 +1,82 @@
+"""Waits until a watchlist is ready, has failed, or has run out of time."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from pulumi_slipway.config.values import format_duration
+from pulumi_slipway.health import State
+from pulumi_slipway.live.survey import Finding, Survey, Surveyor
+from pulumi_slipway.live.watchlist import Watchlist
+from pulumi_slipway.objects import Ref
+
+_ASK_AGAIN_SECONDS = (0.1, 0.1, 0.2, 0.2, 0.3, 0.5, 0.5, 0.5, 1.0)
+
+
+class Ending(Enum):
+    READY = auto()
+    FAILED = auto()
+    TIMED_OUT = auto()
+    CANCELLED = auto()
+
+
+@dataclass(frozen=True)
+class Progress:
+    survey: Survey
+    ending: Ending | None = None
+    why: str = ""
+    culprits: Sequence[Finding] = ()
+
+
+class Wait:
+    def __init__(self, surveyor: Surveyor, watchlist: Watchlist) -> None:
+        self._surveyor, self._watchlist = surveyor, watchlist
+        self._cancelled = threading.Event()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+        self._surveyor.view.changed.set()
+
+    def __iter__(self) -> Iterator[Progress]:
+        """Yields after each look. The last item has an ending."""
+        view, grace = self._surveyor.view, self._watchlist.grace_period
+        deadline = time.monotonic() + self._watchlist.timeout
+        # Added up and not restarted, because a crash loop looks like progress between its crashes.
+        unwell_for: dict[Ref, float] = defaultdict(float)
+        asked = 0
+        while True:
+            view.changed.clear()
+            survey = self._surveyor.survey()
+            looked_at = time.monotonic()
+            unfinished = survey.unfinished
+            unwell = [finding for finding in unfinished if finding.verdict.state is not State.PROGRESSING]
+            if not unfinished:
+                yield Progress(survey, Ending.READY)
+            elif self._cancelled.is_set():
+                yield Progress(survey, Ending.CANCELLED, "was interrupted")
+            elif final := [finding for finding in unwell if finding.verdict.final]:
+                yield Progress(survey, Ending.FAILED, "failed", final)
+            elif stuck := [finding for finding in unwell if unwell_for[finding.ref] >= grace]:
+                yield Progress(survey, Ending.FAILED, f"did not recover within {format_duration(grace)}", stuck)
+            elif looked_at >= deadline:
+                why = f"timed out after {format_duration(self._watchlist.timeout)}"
+                yield Progress(survey, Ending.TIMED_OUT, why, unfinished)
+            else:
+                yield Progress(survey)
+                pauses = [deadline - looked_at, *(grace - unwell_for[finding.ref] for finding in unwell)]
+                pauses += self._expiries(survey)
+                if any(finding.unwatched for finding in unfinished):
+                    pauses.append(_ASK_AGAIN_SECONDS[min(asked, len(_ASK_AGAIN_SECONDS) - 1)])
+                    asked += 1
+                view.changed.wait(max(min(pauses), 0.01))
+                for finding in unwell:
+                    unwell_for[finding.ref] += time.monotonic() - looked_at
+                continue
+            return
+
+    def _expiries(self, survey: Survey) -> list[float]:
+        now = self._surveyor.view.client.now()
+        return [(f.verdict.expires - now).total_seconds() for f in survey.unfinished if f.verdict.expires]

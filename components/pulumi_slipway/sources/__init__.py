@@ -1,0 +1,1 @@
+"""Turns what a component names into plain objects."""

@@ -1,0 +1,202 @@
+"""Reads YAML and JSON as kubectl does, with errors that name the file and line."""
+
+import codecs
+import json
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+from pulumi_slipway.errors import InputError
+
+MAX_BYTES = 64 * 2**20
+MAX_DEPTH = 200
+MAX_ALIASED_NODES = 1_000_000
+
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_WORDS: dict[str, bool | None] = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("y", "Y", "yes", "Yes", "YES", "true", "True", "TRUE", "on", "On", "ON"), True),
+    **dict.fromkeys(("n", "N", "no", "No", "NO", "false", "False", "FALSE", "off", "Off", "OFF"), False),
+}
+_INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F]+|0[oO]?[0-7]+|0[bB][01]+|0|[1-9][0-9]{0,19})")
+_FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
+_MERGE, _NO_KEY = object(), object()
+
+
+@dataclass(frozen=True)
+class Document:
+    content: Any
+    origin: str
+    """Where it came from, for messages: `file:line`."""
+
+
+def read_documents(data: bytes, name: str) -> list[Document]:
+    """Every document that is not empty."""
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{name}: larger than the limit of {MAX_BYTES // 2**20} MiB")
+    source = _decode(data, name)
+    try:
+        return list(_Builder(name).documents(source))
+    except yaml.MarkedYAMLError as error:
+        if (values := _json_values(source)) is not None:
+            return [Document(value, f"{name}:1") for value in values]
+        raise InputError(_describe(error, source, name)) from None
+    except yaml.reader.ReaderError as error:
+        line = source.encode()[: error.position].count(b"\n") + 1
+        raise InputError(f"{name}:{line}: not text: {error.reason}") from None
+
+
+def _decode(data: bytes, name: str) -> str:
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        # Joining files with `cat` leaves their byte-order marks at the start of lines.
+        return data.decode(encoding).replace("\n\ufeff", "\n")
+    except UnicodeDecodeError as error:
+        line = data[: error.start].count(b"\n") + 1
+        raise InputError(f"{name}:{line}: not UTF-8 or UTF-16 text; save it as UTF-8") from None
+
+
+def _json_values(source: str) -> list[Any] | None:
+    """JSON that is not also YAML: several values in a row, or escaped surrogate pairs."""
+    decoder, values, rest = json.JSONDecoder(), [], source.strip()
+    try:
+        while rest:
+            value, end = decoder.raw_decode(rest)
+            values.append(value)
+            rest = rest[end:].lstrip()
+    except (ValueError, RecursionError):
+        return None
+    return values
+
+
+def _describe(error: yaml.MarkedYAMLError, source: str, name: str) -> str:
+    """Never quotes the line, which may hold a secret."""
+    index = error.problem_mark.line if error.problem_mark else 0
+    line = "".join(source.splitlines()[index : index + 1])
+    if re.match(r" *\t", line):
+        cause = "a tab indents this line; YAML needs spaces"
+    elif re.match(r"[^\"'#]*\{\{", line):
+        cause = "an unrendered template ({{ ... }}); render it first"
+    else:
+        cause = " ".join(filter(None, (error.problem, error.context)))
+        if error.context_mark and error.context_mark.line != index:
+            cause += f" that starts on line {error.context_mark.line + 1}"
+    return f"{name}:{index + 1}: invalid YAML: {cause}"
+
+
+def _plain_scalar(word: str) -> Any:
+    """Go's reading: dates and `12:30` stay text, `0644` is octal, `1e3` is a number."""
+    if word in _WORDS:
+        return _WORDS[word]
+    if word[0] not in "0123456789+-.":
+        return _MERGE if word == "<<" else word
+    digits = word.replace("_", "")
+    if _INTEGER.fullmatch(digits):
+        return int(digits, 8 if re.fullmatch(r"[-+]?0[0-7]+", digits) else 0)
+    if _FLOAT.fullmatch(digits) and math.isfinite(number := float(digits)):
+        return number
+    return word
+
+
+@dataclass
+class _Open:
+    """A mapping or list whose end has not been read yet."""
+
+    value: dict[str, Any] | list[Any]
+    anchor: str | None
+    first_node: int
+    key: Any = _NO_KEY
+    merged: list[dict[str, Any]] = field(default_factory=list)
+
+
+class _Builder:
+    """Builds values from parser events without recursion, so that limits apply before any harm is done."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._open: list[_Open] = []
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._nodes = self._aliased = self._line = 0
+
+    def documents(self, source: str) -> Iterator[Document]:
+        first_line = 0
+        for event in yaml.parse(source, _Loader):
+            self._line = event.start_mark.line + 1 if event.start_mark else self._line
+            if not self._open:
+                first_line = self._line
+            if isinstance(event, yaml.ScalarEvent):
+                as_text = event.style or event.tag in ("!", "tag:yaml.org,2002:str", "tag:yaml.org,2002:binary")
+                self._nodes += 1
+                value = self._remember(event.anchor, event.value if as_text else _plain_scalar(event.value), 1)
+            elif isinstance(event, yaml.CollectionStartEvent):
+                self._start({} if isinstance(event, yaml.MappingStartEvent) else [], event.anchor)
+                continue
+            elif isinstance(event, yaml.CollectionEndEvent):
+                value = self._end()
+            elif isinstance(event, yaml.AliasEvent):
+                value = self._alias(event.anchor)
+            else:
+                continue
+            if self._open:
+                self._add(self._open[-1], value)
+            elif value is not None:
+                yield Document(value, f"{self._name}:{first_line}")
+
+    def _start(self, value: dict[str, Any] | list[Any], anchor: str | None) -> None:
+        if len(self._open) >= MAX_DEPTH:
+            raise self._error(f"nested deeper than the limit of {MAX_DEPTH}")
+        self._open.append(_Open(value, anchor, self._nodes))
+        self._nodes += 1
+
+    def _end(self) -> Any:
+        done = self._open.pop()
+        if isinstance(done.value, dict):
+            for defaults in done.merged:
+                for key, item in defaults.items():
+                    done.value.setdefault(key, item)
+        return self._remember(done.anchor, done.value, self._nodes - done.first_node)
+
+    def _remember(self, anchor: str | None, value: Any, size: int) -> Any:
+        if anchor:
+            self._anchors[anchor] = value, size
+        return value
+
+    def _alias(self, anchor: str | None) -> Any:
+        if anchor not in self._anchors:
+            raise self._error("an alias (*name) has no complete anchor before it; quote text that starts with *")
+        value, size = self._anchors[anchor]
+        self._nodes += size
+        self._aliased += size
+        if self._aliased > MAX_ALIASED_NODES:
+            raise self._error(f"aliases expand to more than the limit of {MAX_ALIASED_NODES:,} values")
+        return value
+
+    def _add(self, parent: _Open, value: Any) -> None:
+        if isinstance(parent.value, dict) and parent.key is _NO_KEY:
+            parent.key = self._key(parent.value, value)
+            return
+        value = "<<" if value is _MERGE else value
+        if isinstance(parent.value, list):
+            parent.value.append(value)
+        elif parent.key is _MERGE:
+            parent.merged += value if isinstance(value, list) else [value]
+            if not all(isinstance(item, dict) for item in parent.merged):
+                raise self._error("<< merges mappings only")
+        else:
+            parent.value[parent.key] = value
+        parent.key = _NO_KEY
+
+    def _key(self, siblings: dict[str, Any], value: Any) -> Any:
+        if isinstance(value, dict | list):
+            raise self._error("invalid YAML: an unrendered template ({{ ... }}), or a key that is not text")
+        key = value if value is _MERGE or isinstance(value, str) else json.dumps(value)
+        if key in siblings:
+            raise self._error(f"duplicate key {key!r}; is a --- missing between two objects?")
+        return key
+
+    def _error(self, cause: str) -> InputError:
+        return InputError(f"{self._name}:{self._line}: {cause}")

@@ -1,0 +1,143 @@
+"""The `manifests` source: files, folders, globs, URLs and inline objects."""
+
+import glob
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pulumi_slipway.errors import InputError
+from pulumi_slipway.objects import Object, Ref, dig, text
+from pulumi_slipway.sources.documents import MAX_BYTES, Document, read_documents
+
+_SUFFIXES = (".yaml", ".yml", ".json")
+_IDENTITY = (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace"))
+_API_VERSION = re.compile(r"([a-z0-9][-a-z0-9.]*/)?[a-z][-a-z0-9]*")
+
+
+@dataclass(frozen=True)
+class Manifest:
+    obj: Object
+    origin: str
+
+    @property
+    def ref(self) -> Ref:
+        return Ref.of(self.obj)
+
+
+def load(entry: str | Mapping[str, Any], root: Path, place: str, *, to_apply: bool = True) -> list[Manifest]:
+    """The objects of one `manifests` entry. `place` says where the entry was written."""
+    if not isinstance(entry, str):
+        return objects_in([Document(dict(entry), place)])
+    if entry.startswith(("http://", "https://")):
+        # Imported here, so that `slipway check` starts without an HTTP client.
+        from pulumi_slipway.sources.fetch import fetch, shown
+
+        name = shown(entry)
+        found = objects_in(read_documents(fetch(entry), name), to_apply=to_apply)
+    else:
+        name, found, problems = entry, [], []
+        for path in _files(entry, root, place):
+            try:
+                found += _read(path, root, to_apply)
+            except InputError as error:
+                problems += error.problems
+        if problems:
+            raise InputError(problems)
+    if not found:
+        # Taking this for "no objects" would delete whatever the entry held before.
+        raise InputError(f"{_at(place)}{name} holds no Kubernetes objects")
+    return found
+
+
+def objects_in(documents: Iterable[Document], *, to_apply: bool = True) -> list[Manifest]:
+    """An object that is only to be judged needs no more than its kind."""
+    found = list(_flatten(documents))
+    if problems := [f"{item.origin}: {problem}" for item in found for problem in _problems(item.content, to_apply)]:
+        raise InputError(problems)
+    return [Manifest(item.content, item.origin) for item in found]
+
+
+def duplicates(items: Iterable[Manifest], seen: dict[Ref, Manifest]) -> list[str]:
+    """Adds the items to `seen`, and describes those that were there already."""
+    return [
+        f"{item.origin}: duplicate object {item.ref}, also declared at {first.origin}"
+        for item in items
+        if (first := seen.setdefault(item.ref, item)) is not item
+    ]
+
+
+def _at(place: str) -> str:
+    return f"{place}: " if place else ""
+
+
+def _files(entry: str, root: Path, place: str) -> list[Path]:
+    try:
+        path = root / Path(entry).expanduser()
+        matches = [path] if path.exists() else [root / m for m in glob.glob(entry, root_dir=root, recursive=True)]  # noqa: PTH207
+    except (OSError, ValueError, RuntimeError):
+        matches = []
+    if not matches:
+        cause = "matches no file" if re.search(r"[*?[]", entry) else "no such file or folder"
+        raise InputError(f"{_at(place)}{entry.strip().partition(chr(10))[0]}: {cause} (paths start from {root})")
+    files: set[Path] = set()
+    for match in matches:
+        files.update(_manifests_under(match) if match.is_dir() else [match])
+    return sorted(files)
+
+
+def _manifests_under(folder: Path) -> Iterator[Path]:
+    for path in folder.rglob("*"):
+        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if path.suffix.lower() in _SUFFIXES and not hidden and not path.is_dir():
+            yield path
+
+
+def _read(path: Path, root: Path, to_apply: bool) -> list[Manifest]:
+    name = str(path.relative_to(root) if path.is_relative_to(root) else path)
+    try:
+        with path.open("rb") as file:
+            return objects_in(read_documents(file.read(MAX_BYTES + 1), name), to_apply=to_apply)
+    except OSError as error:
+        raise InputError(f"{name}: cannot be read: {error.strerror}") from None
+
+
+def _flatten(documents: Iterable[Document]) -> Iterator[Document]:
+    for document in documents:
+        content = document.content
+        is_list = text(content, "kind").endswith("List") and "items" in content and not dig(content, "metadata", "name")
+        items = (content["items"] or []) if is_list else content
+        if isinstance(items, list):
+            yield from _flatten(Document(item, f"{document.origin}, item {n}") for n, item in enumerate(items, 1))
+        else:
+            yield document
+
+
+def _problems(content: Any, to_apply: bool) -> Iterator[str]:
+    if not isinstance(content, dict):
+        yield "not a Kubernetes object: expected a mapping with apiVersion, kind and metadata"
+        return
+    if text(content, "apiVersion").startswith("kustomize.config.k8s.io/"):
+        yield "a kustomization is not an object; render it with `kubectl kustomize` and name the result"
+        return
+    for path in _IDENTITY if to_apply else _IDENTITY[:2]:
+        field, value = ".".join(path), dig(content, *path)
+        if value in (None, ""):
+            if field != "metadata.namespace":
+                yield f"{field} is missing"
+        elif not isinstance(value, str):
+            remedy = "quote it" if isinstance(value, int | float) else "an object's identity cannot be an Output"
+            yield f"{field} must be plain text; {remedy}"
+        elif field == "apiVersion":
+            if not _API_VERSION.fullmatch(value):
+                yield f"apiVersion {value!r} is not GROUP/VERSION"
+        elif re.search(r"[/%\n]|\{\{|\$\{", value) or (field == "kind" and not re.fullmatch(r"[A-Za-z][-\w]*", value)):
+            yield f"{field} {value!r} is not a valid name"
+    for field in ("labels", "annotations") if to_apply else ():
+        values = dig(content, "metadata", field)
+        if isinstance(values, str | list | int | float):
+            yield f"metadata.{field} must be a mapping"
+        elif isinstance(values, dict):
+            for key in (key for key, value in values.items() if isinstance(value, int | float | list | dict)):
+                yield f"metadata.{field}[{key!r}] must be text; quote it"

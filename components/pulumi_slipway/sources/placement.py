@@ -1,0 +1,45 @@
+"""Makes a manifest ready to apply: in its namespace, and without what only the server may write."""
+
+from collections.abc import Iterable, Mapping
+
+from pulumi_slipway import catalog
+from pulumi_slipway.objects import CRD, Object, Ref, is_built_in, is_built_in_cluster_scoped, kind_defined_by, text
+
+_SERVER_FIELDS = (
+    "creationTimestamp",
+    "deletionGracePeriodSeconds",
+    "deletionTimestamp",
+    "generation",
+    "managedFields",
+    "resourceVersion",
+    "selfLink",
+    "uid",
+)
+_SERVER_ANNOTATIONS = ("kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision")
+
+Scopes = Mapping[tuple[str, str], bool]
+"""Whether each custom kind is namespaced."""
+
+
+def scopes_in(objects: Iterable[Object]) -> Scopes:
+    crds = (obj for obj in objects if Ref.of(obj).group_kind == CRD)
+    return {kind_defined_by(crd): text(crd, "spec", "scope") != "Cluster" for crd in crds}
+
+
+def is_namespaced(ref: Ref, scopes: Scopes) -> bool | None:
+    """None for a kind that only the cluster knows."""
+    if is_built_in(ref.group):
+        return not is_built_in_cluster_scoped(*ref.group_kind)
+    known = catalog.entry(*ref.group_kind).get("scope")
+    return scopes.get(ref.group_kind, None if known is None else known != "Cluster")
+
+
+def place(obj: Object, namespace: str, scopes: Scopes) -> Object:
+    """A kind of unknown scope gets the namespace too; the API server drops it if the kind has none."""
+    metadata = {key: value for key, value in obj["metadata"].items() if key not in _SERVER_FIELDS}
+    if isinstance(annotations := metadata.get("annotations"), dict):
+        metadata["annotations"] = {key: value for key, value in annotations.items() if key not in _SERVER_ANNOTATIONS}
+    namespace = metadata.pop("namespace", None) or namespace
+    if namespace and is_namespaced(Ref.of(obj), scopes) is not False:
+        metadata["namespace"] = namespace
+    return {key: value for key, value in obj.items() if key != "status"} | {"metadata": metadata}

@@ -1,0 +1,1 @@
+"""Looks at a live cluster before and while objects are deleted, so that nothing else is lost or stranded."""

@@ -1,0 +1,156 @@
+"""Finds what a teardown would destroy or strand, before anything is deleted."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+
+from pulumi_slipway import catalog, marks
+from pulumi_slipway.cluster.client import ApiError, Client, Resource
+from pulumi_slipway.live.cache import is_metadata_only
+from pulumi_slipway.objects import CRD, NAMESPACE, Object, Ref, entries, is_built_in, kind_defined_by, strings, text
+from pulumi_slipway.teardown.descent import Family
+from pulumi_slipway.teardown.model import GroupKind, Teardown
+
+CLAIM = ("", "PersistentVolumeClaim")
+_CLAIMS = Resource("v1", "PersistentVolumeClaim", "persistentvolumeclaims")
+_HOUSEKEEPING_KINDS = (("", "Event"), ("events.k8s.io", "Event"), ("coordination.k8s.io", "Lease"))
+_HOUSEKEEPING = (("", "ServiceAccount", "default"), ("", "ConfigMap", "kube-root-ca.crt"))
+_CLEARED_BY_KUBERNETES = ("foregroundDeletion", "orphan")
+
+
+@dataclass(frozen=True)
+class Casualty:
+    cause: Ref
+    """The stack's CRD, Namespace or operator."""
+    victim: Ref | None
+    """None if the check could not be made."""
+    harm: str
+
+
+@dataclass
+class Review:
+    casualties: list[Casualty] = field(default_factory=list)
+    data: dict[Ref, list[Ref]] = field(default_factory=dict)
+    """The leaving objects that hold data, each with the volumes that would go with it."""
+
+    def without(self, allowed: Sequence[str]) -> "Review":
+        """What the user has not accepted. A pattern can accept others' objects, but data must be named in full."""
+
+        def accepted(casualty: Casualty) -> bool:
+            by_pattern = casualty.victim and any(fnmatchcase(str(casualty.victim), pattern) for pattern in allowed)
+            return bool(by_pattern) or str(casualty.cause) in allowed
+
+        return Review(
+            [casualty for casualty in self.casualties if not accepted(casualty)],
+            {holder: volumes for holder, volumes in self.data.items() if str(holder) not in allowed},
+        )
+
+
+def operator_finalizers(obj: Object) -> list[str]:
+    return [name for name in strings(obj, "metadata", "finalizers") if name not in _CLEARED_BY_KUBERNETES]
+
+
+class Reviewer:
+    def __init__(self, client: Client, stack: str, leaving: Teardown, staying: Teardown | None = None) -> None:
+        """`staying` is what an `up` keeps. Without it, all of the stack is taken to be on its way out."""
+        self._client, self._stack, self._leaving, self._staying = client, stack, leaving, staying
+        self._family = Family(client, leaving.offspring)
+
+    def review(self) -> Review:
+        review = Review()
+        doomed_kinds = set()
+        for ref in sorted(self._leaving.objects):
+            if ref.group_kind not in (CRD, NAMESPACE):
+                continue
+            try:
+                container = self._client.find(ref)
+                if container is None or not self._is_leaving(container):
+                    continue
+                doomed_kinds.add(kind_defined_by(container))
+                contents = self._instances(container) if ref.group_kind == CRD else self._contents(ref.name)
+                review.casualties += (Casualty(ref, Ref.of(o), "would be deleted") for o in self._others(contents))
+            except ApiError as error:
+                review.casualties.append(Casualty(ref, None, f"what it holds cannot be checked: {error}"))
+        for kind, runners in self._leaving.operators.items():
+            kept = self._staying.operators.get(kind) if self._staying else None
+            if (going := runners & self._leaving.objects) and not kept and kind not in doomed_kinds:
+                review.casualties += self._stranded(kind, min(going))
+        if self._staying is not None:
+            review.data = self.data()
+        return review
+
+    def _is_leaving(self, obj: Object) -> bool:
+        if text(obj, "metadata", "deletionTimestamp"):
+            return True
+        if marks.owner_of(obj) != self._stack or text(obj, "metadata", "annotations", marks.RETAIN):
+            return False
+        return self._staying is None or self._listed(obj) is not None
+
+    def _listed(self, obj: Object) -> Ref | None:
+        ref = Ref.of(obj)
+        return ref if ref in self._leaving.objects else None
+
+    def _others(self, objects: Iterator[Object] | Collection[Object]) -> list[Object]:
+        def is_ours(obj: Object) -> bool:
+            # An object that the stack keeps is a casualty even if it descends from one that leaves.
+            return self._is_leaving(obj) if marks.owner_of(obj) else self._family.goes_with(obj, self._is_leaving)
+
+        return [obj for obj in objects if not is_ours(obj)]
+
+    def _instances(self, crd: Object) -> list[Object]:
+        group, kind = kind_defined_by(crd)
+        # The stored version can be read even when the conversion webhook is down.
+        stored = [text(v, "name") for v in entries(crd, "spec", "versions") if v.get("storage") and v.get("served")]
+        resource = self._client.resource(group, kind, *stored)
+        return self._list(resource, "") if resource else []
+
+    def _contents(self, namespace: str) -> Iterator[Object]:
+        for resource in self._client.stored_resources():
+            if resource.namespaced and (resource.group, resource.kind) not in _HOUSEKEEPING_KINDS:
+                for obj in self._list(resource, namespace):
+                    if (resource.group, resource.kind, Ref.of(obj).name) not in _HOUSEKEEPING:
+                        yield obj
+
+    def _list(self, resource: Resource, namespace: str) -> list[Object]:
+        try:
+            return self._client.listing(resource, namespace, metadata_only=is_metadata_only(resource))[0]
+        except ApiError as error:
+            if error.code != 404:
+                raise
+            return []
+
+    def _stranded(self, kind: GroupKind, operator: Ref) -> list[Casualty]:
+        try:
+            resource = self._client.resource(*kind)
+            held = [obj for obj in (self._list(resource, "") if resource else ()) if operator_finalizers(obj)]
+        except ApiError as error:
+            return [Casualty(operator, None, f"whether a {kind[1]} still needs it cannot be checked: {error}")]
+        return [
+            Casualty(operator, Ref.of(obj), f"would be left with nobody to clear {operator_finalizers(obj)[0]}")
+            for obj in self._others(held)
+        ]
+
+    def data(self) -> dict[Ref, list[Ref]]:
+        holders: dict[Ref, list[Ref]] = {ref: [] for ref in self._leaving.objects if holds_data(ref)}
+        # A cluster-scoped custom resource can own claims anywhere.
+        namespaces = {ref.namespace for ref in self._leaving.objects if _may_own_claims(ref)}
+        for namespace in [""] if "" in namespaces else sorted(namespaces):
+            try:
+                claims = self._list(_CLAIMS, namespace)
+            except ApiError:
+                holders |= {
+                    r: [] for r in self._leaving.objects if _may_own_claims(r) and namespace in ("", r.namespace)
+                }
+                continue
+            for claim in claims:
+                if holder := next(filter(None, map(self._listed, self._family.ancestors(claim))), None):
+                    holders.setdefault(holder, []).append(Ref.of(claim))
+        return holders
+
+
+def holds_data(ref: Ref) -> bool:
+    return ref.group_kind in (CLAIM, ("", "PersistentVolume")) or bool(catalog.entry(*ref.group_kind).get("holdsData"))
+
+
+def _may_own_claims(ref: Ref) -> bool:
+    return ref.group_kind in (CLAIM, ("apps", "StatefulSet")) or not is_built_in(ref.group)
