@@ -51,7 +51,7 @@ class Bundle:
             self._by_name[ref.namespace, ref.name].append(ref)
         self.crds = {kind_defined_by(self.objects[ref]): ref for ref in self.of_kind(CRD)}
         self.custom = [ref for ref in self.objects if not is_built_in(ref.group)]
-        self._statusless = {kind for kind, ref in self.crds.items() if not _may_have_status(self.objects[ref])}
+        self._awaited = {kind for kind in self.by_kind if self._has_readiness(kind)}
 
     def of_kind(self, *kinds: GroupKind) -> list[Ref]:
         return [ref for kind in kinds for ref in self.by_kind.get(kind, ())]
@@ -65,6 +65,12 @@ class Bundle:
     @staticmethod
     def is_custom(ref: Ref) -> bool:
         return not is_built_in(ref.group)
+
+    def home(self, ref: Ref) -> str:
+        """The namespace in which to look first for what an object names. Provisioners often begin with theirs."""
+        if ref.group_kind == STORAGE_CLASS:
+            return text(self.objects[ref], "provisioner").partition(".")[0]
+        return ref.namespace
 
     def together(self, one: Ref, other: Ref) -> bool:
         return self.group_of[one] is self.group_of[other]
@@ -80,9 +86,13 @@ class Bundle:
 
     def strongest_need(self, ref: Ref) -> Needs:
         """`ready` where waiting means something and is safe. A Service or a claim may itself wait for its user."""
-        kind = ref.group_kind
-        waits = kind in _HAS_READINESS if is_built_in(ref.group) else kind not in self._statusless
-        return Needs.READY if waits and all(rules.awaited for rules in known.rules_for(*kind)) else Needs.EXISTS
+        return Needs.READY if ref.group_kind in self._awaited else Needs.EXISTS
+
+    def _has_readiness(self, kind: GroupKind) -> bool:
+        if is_built_in(kind[0]):
+            return kind in _HAS_READINESS
+        has_status = kind not in self.crds or _may_have_status(self.objects[self.crds[kind]])
+        return has_status and all(rules.awaited for rules in known.rules_for(*kind))
 
 
 def plural_of(word: str) -> str:

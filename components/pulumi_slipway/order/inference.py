@@ -1,5 +1,6 @@
 """Runs every rule, then resolves what they propose."""
 
+import gc
 from collections.abc import Iterator, Sequence
 
 from pulumi_slipway.objects import NAMESPACE
@@ -24,6 +25,17 @@ def infer(groups: Sequence[Group], settled: Sequence[str] = ()) -> Plan:
 
     Raises InputError for a cycle that the user declared, and for a CRD that comes too late for a settled group.
     """
+    # A large plan is hundreds of thousands of small objects, none of them garbage, which the collector would rescan.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _infer(groups, settled)
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _infer(groups: Sequence[Group], settled: Sequence[str]) -> Plan:
     bundle, notes = Bundle(groups), Notes()
     overrides = Overrides(bundle, groups, settled)
     rbac = Rbac(bundle)
@@ -34,7 +46,7 @@ def infer(groups: Sequence[Group], settled: Sequence[str] = ()) -> Plan:
 
     settings = list(startup.settings_edges(bundle, operators))
     operator_settings = {edge.before for edge in settings if not overrides.drops(edge.before, edge.after)}
-    prerequisites = [*_api_edges(bundle), *rbac.edges(), *settings, *linker.edges(notes)]
+    prerequisites = [*_namespace_and_kind_edges(bundle), *rbac.edges(), *settings, *linker.edges(notes)]
     webhooks = Webhooks(bundle, backends, operator_settings)
     provisioners = list(operator_edges.provisioner_edges(bundle, operators))
     service = [
@@ -69,11 +81,12 @@ def infer(groups: Sequence[Group], settled: Sequence[str] = ()) -> Plan:
     )
 
 
-def _api_edges(bundle: Bundle) -> Iterator[Candidate]:
+def _namespace_and_kind_edges(bundle: Bundle) -> Iterator[Candidate]:
     namespaces = {ref.name: ref for ref in bundle.of_kind(NAMESPACE)}
     definers = installers.definers(bundle)
     for kind, refs in bundle.by_kind.items():
         crd = bundle.crds.get(kind)
+        flagships = [] if kind in definers else installers.flagships(bundle, kind)
         for ref in refs:
             if ref.namespace in namespaces:
                 yield Candidate(Evidence.API, namespaces[ref.namespace], ref, Needs.EXISTS, "is its namespace")
@@ -81,3 +94,5 @@ def _api_edges(bundle: Bundle) -> Iterator[Candidate]:
                 yield Candidate(Evidence.API, crd, ref, Needs.READY, "defines its kind")
             for definer in definers.get(kind, ()):
                 yield Candidate(Evidence.API, definer, ref, bundle.strongest_need(definer), "defines its kind")
+            for flagship in flagships:
+                yield Candidate(Evidence.GUESS, flagship, ref, Needs.READY, "probably installs the CRD of its kind")

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 
 from pulumi_slipway.objects import WEBHOOK_CONFIGURATIONS, Ref, entries, is_built_in, mapping, text
 from pulumi_slipway.order import known, paths
 from pulumi_slipway.order.backends import Backends
 from pulumi_slipway.order.bundle import SERVERS, Bundle, GroupKind
-from pulumi_slipway.order.interception import names_kind
-from pulumi_slipway.order.names import likeness, words
+from pulumi_slipway.order.interception import matched_kinds
+from pulumi_slipway.order.names import likeness, same_family
+from pulumi_slipway.order.operators import Claim, Sign
 from pulumi_slipway.order.rules import Definition
 from pulumi_slipway.order.workloads import pod_template
 
@@ -39,18 +39,28 @@ def definers(bundle: Bundle) -> dict[GroupKind, list[Ref]]:
     return found
 
 
+def flagships(bundle: Bundle, kind: GroupKind) -> list[Ref]:
+    """Some operators ship one CRD, named after the project, and install the others once an object of it exists."""
+    if is_built_in(kind[0]) or kind in bundle.crds or known.packages_of(kind[0]):
+        return []
+    ranks = {other: likeness(kind[0], other[1].lower()) for other in bundle.crds if same_family(other[0], kind[0])}
+    best = [other for other, rank in ranks.items() if rank == max(ranks.values()) > 0]
+    found = bundle.of_kind(*best)
+    return found if len(found) == 1 else []
+
+
 def is_installer(ref: Ref) -> bool:
     return any(rules.installs for rules in known.rules_for(*ref.group_kind))
 
 
-def likely_operators(bundle: Bundle, backends: Backends) -> dict[GroupKind, dict[Ref, str]]:
-    """For each custom kind, what runs it by the best sign there is, with the reason."""
+def likely_operators(bundle: Bundle, backends: Backends) -> dict[GroupKind, Sign]:
+    """For each custom kind, the best sign there is of what runs it."""
     kinds = sorted(kind for kind in {*bundle.crds, *bundle.by_kind} if not is_built_in(kind[0]))
-    packages = dict(_packages(bundle))
     api_groups = {kind[0] for kind in kinds}
+    packages = dict(_packages(bundle))
     installers = {api_group: _best_named(api_group, packages) for api_group in api_groups}
-    names = {ref: _names(bundle, ref) for ref in bundle.of_kind(*SERVERS)} if kinds else {}
-    namesakes = {api_group: _namesakes(api_group, names) for api_group in api_groups}
+    namesakes = _namesakes(bundle, api_groups)
+    servers = _webhook_servers(bundle, backends)
     claimed = {ref for refs in installers.values() for ref in refs}
     unclaimed = [
         ref
@@ -64,16 +74,14 @@ def likely_operators(bundle: Bundle, backends: Backends) -> dict[GroupKind, dict
     for kind in kinds:
         api_group, objects = kind[0], f"{kind[1]} objects"
         unexplained = kind not in bundle.crds and kind not in defined and not known.packages_of(api_group)
+        strays = [ref for ref in unclaimed if unexplained and ref.group != api_group]
         signs = (
-            (installers[api_group], f"installs the operator of {objects}"),
-            (namesakes[api_group], f"runs {objects}, going by its name"),
-            (_webhook_servers(bundle, backends, kind), f"runs {objects}: it serves their webhook"),
-            (
-                [ref for ref in unclaimed if unexplained and ref.group != api_group],
-                f"may install the operator of {objects}, as nothing else here does",
-            ),
+            Sign(installers[api_group], f"installs the operator of {objects}", Claim.WRITES),
+            Sign(namesakes[api_group], f"runs {objects}, going by its name", Claim.WATCHES),
+            Sign(servers[kind], f"runs {objects}: it serves their webhook", Claim.WILDCARD),
+            Sign(strays, f"may install the operator of {objects}, as nothing else here does", Claim.WILDCARD),
         )
-        if best := next((dict.fromkeys(refs, reason) for refs, reason in signs if refs), None):
+        if best := next((sign for sign in signs if sign.refs), None):
             found[kind] = best
     return found
 
@@ -96,36 +104,34 @@ def _best_named(api_group: str, packages: dict[Ref, str]) -> list[Ref]:
     return [ref for ref, rank in ranks.items() if rank == best and any(best)]
 
 
-def _namesakes(api_group: str, names: dict[Ref, set[str]]) -> list[Ref]:
-    return [
-        ref
-        for ref, known_as in names.items()
-        if any(_is_listed(api_group, name) for name in known_as)
-        or (words(ref.name)[-1:] in (("operator",), ("controller",)) and likeness(api_group, ref.name))
-    ]
+def _namesakes(bundle: Bundle, api_groups: set[str]) -> dict[str, list[Ref]]:
+    found = defaultdict(list)
+    listed = [api_group for api_group in api_groups if known.packages_of(api_group)]
+    for ref in bundle.of_kind(*SERVERS):
+        containers = entries(pod_template(ref, bundle.objects[ref]), "spec", "containers")
+        names = {ref.name, *(_last_part(text(container, "image")) for container in containers)}
+        runs = {api_group for api_group in listed if any(_is_listed(api_group, name) for name in names)}
+        if ref.name.endswith(("operator", "controller", "controller-manager")):
+            runs |= {api_group for api_group in api_groups if likeness(api_group, ref.name)}
+        for api_group in runs:
+            found[api_group].append(ref)
+    return found
 
 
-def _webhook_servers(bundle: Bundle, backends: Backends, kind: GroupKind) -> list[Ref]:
-    crd = bundle.crds.get(kind)
-    if not crd:
-        return []
-    return list(backends.of_conversion(crd).workloads) or [
-        workload
-        for configuration in bundle.of_kind(*WEBHOOK_CONFIGURATIONS)
-        if bundle.together(configuration, crd)
-        for webhook in entries(bundle.objects[configuration], "webhooks")
-        if names_kind(bundle, webhook, kind)
-        for workload in backends.of(configuration, mapping(webhook, "clientConfig")).workloads
-    ]
-
-
-def _names(bundle: Bundle, workload: Ref) -> set[str]:
-    containers = entries(pod_template(workload, bundle.objects[workload]), "spec", "containers")
-    return {workload.name, *(_last_part(text(container, "image")) for container in containers)}
+def _webhook_servers(bundle: Bundle, backends: Backends) -> dict[GroupKind, list[Ref]]:
+    found: dict[GroupKind, list[Ref]] = defaultdict(list)
+    for kind, crd in bundle.crds.items():
+        found[kind] += backends.of_conversion(crd).workloads
+    for configuration in bundle.of_kind(*WEBHOOK_CONFIGURATIONS):
+        for webhook in entries(bundle.objects[configuration], "webhooks"):
+            for kind, by_name in matched_kinds(bundle, webhook).items():
+                if by_name and kind in bundle.crds and bundle.together(configuration, bundle.crds[kind]):
+                    found[kind] += backends.of(configuration, mapping(webhook, "clientConfig")).workloads
+    return found
 
 
 def _is_listed(api_group: str, name: str) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in known.packages_of(api_group))
+    return name in known.packages_of(api_group)
 
 
 def _last_part(image: str) -> str:

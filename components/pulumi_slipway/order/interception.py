@@ -1,6 +1,7 @@
 """Which objects an admission webhook is called for."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from pulumi_slipway.objects import NAMESPACE, WEBHOOK_CONFIGURATIONS, Ref, entries, mapping, selects, strings, text
@@ -16,46 +17,44 @@ class Interception(NamedTuple):
 
 
 def intercepted(bundle: Bundle, webhook: Mapping[str, Any]) -> Iterator[Interception]:
-    for kind, refs in bundle.by_kind.items():
-        # The API server exempts webhook configurations, so that a broken one can be removed.
-        if kind in WEBHOOK_CONFIGURATIONS:
-            continue
-        itself = _matches(bundle, webhook, kind, bool(refs[0].namespace))
-        pods = _matches(bundle, webhook, POD, True) if kind in RUNS_PODS else None
-        if itself is None and pods is None:
-            continue
-        selector = mapping(webhook, "objectSelector")
-        for ref in refs:
+    kinds = matched_kinds(bundle, webhook)
+    pods = kinds.get(POD)
+    selector = mapping(webhook, "objectSelector")
+    in_scope = cache(lambda namespace: _namespace_matches(bundle, webhook, namespace))
+
+    def selected(holder: Mapping[str, Any]) -> bool:
+        return not selector or selects(selector, text_map(holder, "metadata", "labels"))
+
+    for kind in sorted({*kinds, *(RUNS_PODS if POD in kinds else ())}):
+        for ref in bundle.by_kind.get(kind, ()):
             obj = bundle.objects[ref]
-            if not _namespace_matches(bundle, webhook, ref):
+            if not in_scope(ref.name if kind == NAMESPACE else ref.namespace):
                 continue
-            if pods is not None and selects(selector, text_map(pod_template(ref, obj), "metadata", "labels")):
+            if pods is not None and kind in RUNS_PODS and selected(pod_template(ref, obj)):
                 yield Interception(ref, kind in SERVERS, pods)
-            elif itself is not None and selects(selector, text_map(obj, "metadata", "labels")):
-                yield Interception(ref, False, itself)
+            elif kind in kinds and selected(obj):
+                yield Interception(ref, False, kinds[kind])
 
 
-def names_kind(bundle: Bundle, webhook: Mapping[str, Any], kind: GroupKind) -> bool:
-    return bool(_matches(bundle, webhook, kind, None))
+def matched_kinds(bundle: Bundle, webhook: Mapping[str, Any]) -> dict[GroupKind, bool]:
+    """The kinds here that its rules match, and Pod if they match that, each with whether its API group is named."""
+    matched: dict[GroupKind, bool] = {}
+    for rule in entries(webhook, "rules"):
+        if strings(rule, "operations") == ["CONNECT"]:
+            continue
+        groups, scope = strings(rule, "apiGroups"), text(rule, "scope")
+        resources = {resource.removesuffix("/*") for resource in strings(rule, "resources")}
+        for kind in (*bundle.by_kind, POD):
+            named = kind[0] in groups
+            # The API server exempts webhook configurations, so that a broken one can be removed.
+            if (named or "*" in groups) and kind not in WEBHOOK_CONFIGURATIONS:
+                namespaced = kind == POD or bundle.by_kind[kind][0].namespace
+                if scope != ("Cluster" if namespaced else "Namespaced") and resources & {"*", bundle.plural(kind)}:
+                    matched[kind] = named or matched.get(kind, False)
+    return matched
 
 
-def _matches(bundle: Bundle, webhook: Mapping[str, Any], kind: GroupKind, namespaced: bool | None) -> bool | None:
-    """None if no rule matches the kind, or else whether one names its API group."""
-    resources = {bundle.plural(kind), f"{bundle.plural(kind)}/*", "*", "*/*"}
-    wrong_scope = {True: "Cluster", False: "Namespaced", None: None}[namespaced]
-    groups = {
-        group
-        for rule in entries(webhook, "rules")
-        if not resources.isdisjoint(strings(rule, "resources"))
-        and strings(rule, "operations") != ["CONNECT"]
-        and text(rule, "scope") != wrong_scope
-        for group in strings(rule, "apiGroups")
-    }
-    return True if kind[0] in groups else False if "*" in groups else None
-
-
-def _namespace_matches(bundle: Bundle, webhook: Mapping[str, Any], ref: Ref) -> bool:
-    name = ref.name if ref.group_kind == NAMESPACE else ref.namespace
+def _namespace_matches(bundle: Bundle, webhook: Mapping[str, Any], name: str) -> bool:
     selector = mapping(webhook, "namespaceSelector")
     if not name or not selector:
         return True

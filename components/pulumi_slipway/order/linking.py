@@ -24,7 +24,11 @@ class Linker:
         for product, producer in shapes.guessed_products(bundle, mentions):
             self._likely_producers[product].append(producer)
         directory = Directory(bundle, [*self._producers, *self._likely_producers])
-        links = [*references.known_links(bundle, directory), *shapes.guessed_links(bundle, directory, mentions)]
+        links = [
+            *references.known_links(bundle, directory),
+            *shapes.guessed_links(bundle, directory, mentions),
+            *shapes.annotation_links(bundle, directory),
+        ]
 
         self._candidates: list[Candidate] = []
         self.unresolved: list[Link] = []
@@ -36,7 +40,12 @@ class Linker:
 
     def edges(self, notes: Notes) -> list[Candidate]:
         """Objects that name each other may each be unready until the other exists, so neither is awaited."""
-        candidates = self._candidates
+        certain = {(one.before, one.after) for one in self._candidates if one.evidence <= Evidence.REFERENCE}
+        candidates = [
+            one
+            for one in self._candidates
+            if one.evidence <= Evidence.REFERENCE or (one.after, one.before) not in certain
+        ]
         for weakest in (Evidence.REFERENCE, Evidence.GUESS):
             successors = defaultdict(list)
             for candidate in candidates:

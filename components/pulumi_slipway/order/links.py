@@ -9,6 +9,7 @@ from pulumi_slipway.order.bundle import Bundle, GroupKind
 from pulumi_slipway.order.evidence import Evidence
 from pulumi_slipway.order.model import Needs
 from pulumi_slipway.order.names import same_family
+from pulumi_slipway.order.rules import CORE_KINDS
 
 
 class Link(NamedTuple):
@@ -45,13 +46,16 @@ class Directory:
             return self._by_name.get(name, ())
         return self._by_place.get((namespace, name), []) + self._by_place.get(("", name), [])
 
-    def nearest(self, kind: GroupKind, namespace: str, name: str) -> Ref | None:
-        """The object of that name in the namespace, or else the only one anywhere."""
-        for place in (namespace, ""):
+    def nearest(self, kind: GroupKind, source: Ref, name: str) -> Ref | None:
+        """The object of that name beside the source, or else the only one anywhere."""
+        for place in (self._bundle.home(source), ""):
             found = [ref for ref in self.visible(place, name) if ref.group_kind == kind]
             if len(found) == 1:
                 return found[0]
         return None
+
+    def knows(self, kind: GroupKind) -> bool:
+        return is_built_in(kind[0]) or kind in self._bundle.crds or kind in self._bundle.by_kind
 
     def is_cluster_scoped(self, kind: GroupKind) -> bool:
         if is_built_in(kind[0]):
@@ -84,7 +88,10 @@ def stated_group(reference: dict[str, Any]) -> str | None:
     """The API group that an object reference spells out, if it does."""
     for key in ("group", "apiGroup"):
         if isinstance(group := reference.get(key), str):
-            return "" if group == "core" else group.partition("/")[0]
+            # Left empty beside another kind, it asks for the field's default.
+            if group in ("", "core"):
+                return "" if text(reference, "kind") in CORE_KINDS else None
+            return group.partition("/")[0]
     if version := text(reference, "apiVersion"):
         return version.rpartition("/")[0]
     return None

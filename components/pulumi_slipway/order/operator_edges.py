@@ -94,7 +94,7 @@ def support_edges(
         return dict.fromkeys([*needed.get(operator, ()), *services.get(operator, ())], f"is needed by {operator}")
 
     for operator, ref in dict.fromkeys(served):
-        if not dropped(operator, ref):
+        if support(operator) and not dropped(operator, ref):
             for before, reason in support(operator).items():
                 if before != ref:
                     yield Candidate(Evidence.SUPPORT, before, ref, Needs.EXISTS, reason)

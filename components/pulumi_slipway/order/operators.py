@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 from pulumi_slipway.objects import Ref, is_built_in
 from pulumi_slipway.order.bundle import SERVERS, Bundle, GroupKind
@@ -22,6 +23,14 @@ class Claim(IntEnum):
     WRITES_STATUS = 5
 
 
+class Sign(NamedTuple):
+    """Something other than RBAC that shows what runs a kind."""
+
+    refs: Sequence[Ref]
+    reason: str
+    outweighs: Claim
+
+
 _REASONS = {
     Claim.WILDCARD: "may do anything, and nothing else runs {}",
     Claim.WATCHES: "runs {}: it watches them",
@@ -32,9 +41,8 @@ _REASONS = {
 
 
 class Operators:
-    def __init__(self, bundle: Bundle, rbac: Rbac, fallback: Mapping[GroupKind, Mapping[Ref, str]]) -> None:
-        """`fallback` holds what runs a kind by other signs than RBAC, with the reasons."""
-        self._bundle, self._rbac, self._fallback = bundle, rbac, fallback
+    def __init__(self, bundle: Bundle, rbac: Rbac, signs: Mapping[GroupKind, Sign]) -> None:
+        self._bundle, self._rbac, self._signs = bundle, rbac, signs
         self.kinds = sorted(kind for kind in {*bundle.crds, *bundle.by_kind} if not is_built_in(kind[0]))
         self._chosen: dict[tuple[GroupKind, str | None], dict[Ref, str]] = {}
         self._homes: dict[Ref, set[str]] = defaultdict(set)
@@ -48,11 +56,11 @@ class Operators:
         if (kind, namespace) not in self._chosen:
             claims = self._best(kind, self._claims(kind, namespace))
             chosen = {ref: _REASONS[claim].format(f"{kind[1]} objects") for ref, claim in claims.items()}
-            if max(claims.values(), default=Claim.NONE) <= Claim.WILDCARD:
-                signs = self._fallback.get(kind, {})
-                nearby = {ref: reason for ref, reason in signs.items() if ref.namespace == namespace}
-                if not self._runs_elsewhere(kind, namespace):
-                    chosen = nearby or dict(signs) or chosen
+            sign = self._signs.get(kind)
+            strongest = max(claims.values(), default=Claim.NONE)
+            if sign and strongest <= sign.outweighs and not self._runs_elsewhere(kind, namespace, claims):
+                nearby = [ref for ref in sign.refs if ref.namespace == namespace]
+                chosen = {ref: chosen.get(ref, sign.reason) for ref in nearby or sign.refs}
             self._chosen[kind, namespace] = chosen
         return self._chosen[kind, namespace]
 
@@ -96,12 +104,20 @@ class Operators:
         plausible = [
             ref
             for ref, claim in claims.items()
-            if claim is not Claim.WILDCARD and (not self._homes.get(ref) or self._at_home(ref, kind))
-        ] or [ref for ref in claims if ref in beside_crd and kind not in self._fallback]
+            if self._at_home(ref, kind)
+            or (ref not in self._homes and claim >= (Claim.WATCHES if crd else Claim.NAMESAKE_WITH_WILDCARD))
+            or (claim is Claim.WATCHES and self._likeness(kind, ref))
+        ] or [ref for ref in claims if ref in beside_crd and kind not in self._signs]
         if not plausible:
             return {}
         ranks = {
-            ref: (bool(owner) and ref in beside_crd, claims[ref], self._likeness(kind, ref) > 0) for ref in plausible
+            ref: (
+                bool(owner) and ref in beside_crd,
+                claims[ref],
+                self._likeness(kind, ref) > 0,
+                not self._is_named_after_another(ref, kind),
+            )
+            for ref in plausible
         }
         top = max(ranks.values())
         namespaces = {ref.namespace for ref in plausible if ranks[ref] == top}
@@ -113,9 +129,14 @@ class Operators:
             or (ref.namespace in namespaces and (claims[ref] == top[1] > Claim.WATCHES or self._at_home(ref, kind)))
         }
 
-    def _runs_elsewhere(self, kind: GroupKind, namespace: str | None) -> bool:
+    def _runs_elsewhere(self, kind: GroupKind, namespace: str | None, claims_here: Mapping[Ref, Claim]) -> bool:
         """Whether RBAC shows an operator that is confined to other namespaces."""
-        return namespace is not None and self.of(kind).keys() <= self._claims(kind, None).keys() and bool(self.of(kind))
+        return namespace is not None and not claims_here and not self.of(kind).keys().isdisjoint(self.watchers(kind))
+
+    def _is_named_after_another(self, workload: Ref, kind: GroupKind) -> bool:
+        """Kueue writes the status of the jobs that it queues, but its name shows whose operator it is."""
+        homes = self._homes.get(workload, ())
+        return any(likeness(home, workload.name) for home in homes if not same_family(home, kind[0]))
 
     def _at_home(self, workload: Ref, kind: GroupKind) -> bool:
         return any(same_family(home, kind[0]) for home in self._homes.get(workload, ()))

@@ -1,7 +1,6 @@
 """Field paths as the catalog writes them: `spec.tiers[].stores[]`, `spec.*.secret`, `metadata.labels[a.io/b]`."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -18,7 +17,12 @@ def values(root: Any, path: str) -> list[Any]:
     """Everything at the path. A value of the wrong shape along the way gives nothing."""
     found = [root]
     for step in steps(path):
-        found = [child for value in found for child in _children(value, step)]
+        if step == EACH:
+            found = [item for value in found if isinstance(value, list) for item in value]
+        elif step == "*":
+            found = [item for value in found if isinstance(value, dict) for item in value.values()]
+        else:
+            found = [value[step] for value in found if isinstance(value, dict) and step in value]
         if not found:
             break
     return found
@@ -37,14 +41,3 @@ def is_under(location: tuple[str, ...], path: str) -> bool:
 
 def show(location: tuple[str, ...]) -> str:
     return "".join(step if step == EACH else f"[{step}]" if "." in step else f".{step}" for step in location)[1:]
-
-
-def _children(value: Any, step: str) -> Iterator[Any]:
-    if step == EACH:
-        if isinstance(value, list):
-            yield from value
-    elif isinstance(value, dict):
-        if step == "*":
-            yield from value.values()
-        elif step in value:
-            yield value[step]

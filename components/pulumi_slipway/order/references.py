@@ -44,7 +44,7 @@ def known_links(bundle: Bundle, directory: Directory) -> Iterator[Link]:
                 spec = mapping(pod_template(ref, obj), "spec")
                 prefix = ".".join((*TEMPLATE_PATHS[kind], "spec", ""))
                 for rule in pod_rules:
-                    if paths.steps(rule.at)[0] in spec:
+                    if paths.values(spec, rule.at):
                         for link in _named(directory, ref, spec, rule):
                             yield link._replace(field=prefix + link.field, evidence=Evidence.STARTUP)
 
@@ -64,6 +64,7 @@ def _named(directory: Directory, source: Ref, root: Any, rule: Reference) -> Ite
         needs = rule.needs if fields.get("optional", False) is False else Needs.EXISTS
         if (group := stated_group(fields)) is not None:
             kind = group, text(fields, "kind") or usual[1]
+            required = required and (group == usual[0] or directory.knows(kind))
         elif (other := text(fields, "kind")) not in ("", usual[1]):
             group = directory.group_of_kind(other, usual[0])
             kind = usual[0] if group is None else group, other
@@ -75,7 +76,7 @@ def _named(directory: Directory, source: Ref, root: Any, rule: Reference) -> Ite
         elif namespace or (source.namespace and rule.namespace != "nearest"):
             target = Ref(*kind, namespace or source.namespace, name)
         else:
-            target = directory.nearest(kind, source.namespace, name)
+            target = directory.nearest(kind, source, name)
         if target:
             yield Link(source, target, rule.at, Evidence.REFERENCE, needs, required, rule.reverse)
 
@@ -84,7 +85,7 @@ def _unnamed(bundle: Bundle, source: Ref, rule: Reference) -> Iterator[Link]:
     kind = rule.group_kind(source.group)
     if kind == source.group_kind:
         return
-    targets = bundle.in_namespace(kind, source.namespace)
+    targets = bundle.in_namespace(kind, bundle.home(source))
     if not targets and rule.namespace != "own":
         targets = bundle.by_kind.get(kind, [])
     if len(targets) <= _MOST_UNNAMED_TARGETS:

@@ -17,6 +17,8 @@ from pulumi_slipway.order.graph import AcyclicGraph, loops
 from pulumi_slipway.order.model import Edge, Group, Needs
 from pulumi_slipway.order.notes import Notes
 
+_LONGEST_NOTED_CYCLE = 12
+
 
 class Barrier(NamedTuple):
     group: str
@@ -122,7 +124,7 @@ class _Judge:
             if _crosses_groups(path):
                 cause = f"dependsOn orders {_show([moment for moment in path if isinstance(moment[0], Barrier)])}"
             else:
-                cause = f"it would close the cycle {_show([path[-1], *path])}"
+                cause = f"it would close the cycle {_show([path[-1], *path], _LONGEST_NOTED_CYCLE)}"
             verb = "waits only for the existence of" if pair in outcome else "does not wait for"
             notes.add(candidate.after, f"{verb} {candidate.before} ({candidate.reason}): {cause}")
 
@@ -166,5 +168,8 @@ def _crosses_groups(path: Sequence[Moment]) -> bool:
     return any(isinstance(subject, Barrier) for subject, _ in path)
 
 
-def _show(path: Sequence[Moment]) -> str:
-    return " -> ".join(name for name, _ in groupby(str(subject) for subject, _ in path))
+def _show(path: Sequence[Moment], limit: int = 0) -> str:
+    names = [name for name, _ in groupby(str(subject) for subject, _ in path)]
+    if 0 < limit < len(names):
+        names[limit - 1 : -1] = [f"({len(names) - limit} more)"]
+    return " -> ".join(names)

@@ -9,7 +9,7 @@ from pydantic.alias_generators import to_camel
 from pulumi_slipway.order import paths
 from pulumi_slipway.order.model import Needs
 
-_CORE_KINDS = {
+CORE_KINDS = {
     "ConfigMap",
     "LimitRange",
     "PersistentVolume",
@@ -38,7 +38,7 @@ class _AboutAKind(_Data):
 
     def group_kind(self, own_group: str) -> tuple[str, str]:
         kind, _, group = self.kind.partition(".")
-        return group or ("" if kind in _CORE_KINDS else own_group), kind
+        return group or ("" if kind in CORE_KINDS else own_group), kind
 
 
 class Reference(_AboutAKind):

@@ -14,6 +14,7 @@ from pulumi_slipway.order.evidence import Evidence
 from pulumi_slipway.order.links import Directory, Link, stated_group
 from pulumi_slipway.order.model import Needs
 from pulumi_slipway.order.names import same_family, words
+from pulumi_slipway.order.workloads import TEMPLATE_PATHS
 
 _POINTER_WORDS = {"ref", "refs", "reference", "references", "name", "names"}
 _OUTPUT_WORDS = {"write", "output", "target", "destination", "generated", "managed"}
@@ -75,6 +76,22 @@ def guessed_links(bundle: Bundle, directory: Directory, mentions: dict[Ref, list
                 yield from _links(bundle, directory, ref, mention)
 
 
+def annotation_links(bundle: Bundle, directory: Directory) -> Iterator[Link]:
+    """Pods and Services ask for an operator's resource in an annotation under that operator's domain."""
+    for ref in bundle.of_kind(*TEMPLATE_PATHS, ("", "Service")) if bundle.custom else ():
+        location = (*TEMPLATE_PATHS.get(ref.group_kind, ()), "metadata", "annotations")
+        for key, value in text_map(bundle.objects[ref], *location).items():
+            for entry in value.split(","):
+                namespace, _, name = entry.strip().rpartition("/")
+                targets = [
+                    target
+                    for target in directory.visible(namespace or ref.namespace, name)
+                    if bundle.is_custom(target) and _shares_domain(key.partition("/")[0], target.group)
+                ]
+                if len(targets) == 1:
+                    yield Link(ref, targets[0], paths.show((*location, key)), Evidence.GUESS, Needs.EXISTS)
+
+
 def _links(bundle: Bundle, directory: Directory, source: Ref, mention: Mention) -> Iterator[Link]:
     key, beside, family, home = mention.key, mention.beside, source.group, source.namespace
     is_object = mention.location[-1] == "name"
@@ -84,6 +101,8 @@ def _links(bundle: Bundle, directory: Directory, source: Ref, mention: Mention) 
     if not isinstance(stated, str | None):
         return
     visible = [ref for ref in directory.visible(stated or home, mention.name) if ref != source]
+    if not home and not stated:
+        visible = [ref for ref in visible if ref.namespace == bundle.home(source)] or visible
 
     evidence = Evidence.SHAPE
     if is_object and (kind := text(beside, "kind")):
@@ -101,19 +120,25 @@ def _links(bundle: Bundle, directory: Directory, source: Ref, mention: Mention) 
             targets, evidence = [ref for ref in visible if same_family(ref.group, family)], Evidence.GUESS
     if len(targets) != 1:
         return
-    # `clusterRef` names what an object lives in. A list, or an `infrastructureRef`, may name parts that wait for it.
-    lives_in = evidence is Evidence.SHAPE and paths.EACH not in mention.location and _fit(key, targets[0].kind) > 0
-    needs = Needs.READY if lives_in or targets[0].group_kind == SECRET else Needs.EXISTS
-    yield Link(source, targets[0], paths.show(mention.location), evidence, needs)
+    # `clusterRef` names what an object lives in. A list, or an `infrastructureRef`, may name parts that wait for it,
+    # and a bare word deep in a spec, such as `bootstrap.database`, may match by chance.
+    target = targets[0]
+    in_list = paths.EACH in mention.location
+    deliberate = is_object or len(mention.location) <= 2 or not _POINTER_WORDS.isdisjoint(words(key))
+    if not is_built_in(target.group) and (in_list or not deliberate):
+        evidence = Evidence.GUESS
+    lives_in = evidence is Evidence.SHAPE and bundle.is_custom(target) and _fit(key, target.kind) > 0
+    needs = Needs.READY if lives_in or target.group_kind == SECRET else Needs.EXISTS
+    yield Link(source, target, paths.show(mention.location), evidence, needs)
 
 
 def _fitting(key: str, family: str, visible: Sequence[Ref]) -> list[Ref]:
     """The objects whose kind the key names best. Another project's kind must be named in full."""
     ranks = {}
+    pointer = not _POINTER_WORDS.isdisjoint(words(key))
     for ref in visible:
         fit = _fit(key, ref.kind)
         related = same_family(ref.group, family)
-        pointer = not _POINTER_WORDS.isdisjoint(words(key))
         if (fit > 0 and related) or (fit > 1 and (is_built_in(ref.group) or (pointer and len(words(ref.kind)) > 1))):
             ranks[ref] = (fit, ref.group == family, related)
     best = max(ranks.values(), default=None)

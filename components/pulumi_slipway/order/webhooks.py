@@ -43,9 +43,13 @@ class Webhooks:
                 # Its backend may come from anything here, so only its own kinds are known to be safe behind it.
                 if custom and interception.by_name:
                     self._add(Evidence.ADMISSION, configuration, ref, Needs.EXISTS, "intercepts it")
-            elif self._may_serve(ref, backend, webhook):
+            elif ref in backend.workloads or ref in backend.own_injectors:
                 if fails_closed and ref not in backend.own_injectors:
                     self._add(Evidence.ADMISSION, *_ahead_of(configuration, interception, backend))
+            elif self._is_neighbour(ref, configuration, backend, webhook):
+                if fails_closed:
+                    instead = Edge(configuration, ref, Needs.READY, "intercepts it")
+                    self._add(Evidence.ADMISSION, *_ahead_of(configuration, interception, backend), instead)
             elif fails_closed:
                 instead = Edge(*_ahead_of(configuration, interception, backend))
                 self._add(Evidence.ADMISSION, configuration, ref, Needs.READY, "intercepts it", instead)
@@ -56,12 +60,14 @@ class Webhooks:
                 self._add(Evidence.ADMISSION, configuration, ref, Needs.EXISTS, "intercepts it")
                 self._backend_first(backend, ref, "serves a webhook that intercepts it")
 
-    def _may_serve(self, ref: Ref, backend: Backend, webhook: Mapping[str, Any]) -> bool:
-        """Whether the backend might need the object. It can read its neighbours in ways that no manifest shows."""
-        if ref in backend.workloads or ref in backend.own_injectors:
-            return True
-        opted_in = bool(mapping(webhook, "objectSelector", "matchLabels"))
-        return ref.namespace == backend.workloads[0].namespace and not self._bundle.is_custom(ref) and not opted_in
+    def _is_neighbour(self, ref: Ref, configuration: Ref, backend: Backend, webhook: Mapping[str, Any]) -> bool:
+        """A backend can need what is installed beside it in ways that no manifest shows."""
+        return (
+            ref.namespace == backend.workloads[0].namespace
+            and self._bundle.together(ref, configuration)
+            and not self._bundle.is_custom(ref)
+            and not mapping(webhook, "objectSelector", "matchLabels")
+        )
 
     def _aggregated(self, api_service: Ref, backend: Backend) -> None:
         self._register(api_service, backend)

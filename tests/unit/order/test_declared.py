@@ -75,7 +75,8 @@ def test_no_edge_leads_into_a_settled_component() -> None:
     result = order_of(early, Group("late", Role.SYSTEM, [make("v1", "Secret/a/key")]), settled=["early"])
     assert result.plan.edges == []
     assert result.plan.notes == [
-        "Deployment/a/web does not wait for Secret/a/key: component late is declared after early"
+        "Deployment/a/web does not wait for Secret/a/key (is named in spec.template.spec.volumes[].secret): "
+        "component late is declared after early"
     ]
 
 
@@ -130,3 +131,16 @@ def test_helm_hooks_surround_the_release_by_weight() -> None:
     assert result.edge("Job/a/second", "Deployment/a/web") == "ready"
     assert result.edge("Deployment/a/web", "Job/a/last") == "exists"
     assert result.unordered("Job/a/test", "Deployment/a/web")
+
+
+def test_an_edge_that_goes_against_depends_on_by_way_of_a_third_component_gives_way() -> None:
+    def queue(name: str, after: str) -> list[Object]:
+        return [make("post.dev/v1", f"Queue/default/{name}", spec={"queueRef": {"name": after}})]
+
+    result = order_of(
+        Group("first", Role.SYSTEM, queue("a", after="c")),
+        Group("second", Role.SYSTEM, queue("b", after=""), ["first"]),
+        Group("third", Role.SYSTEM, queue("c", after="b")),
+    )
+    assert len(result.plan.edges) == 1
+    assert any("dependsOn orders component first -> component second" in note for note in result.plan.notes)

@@ -147,3 +147,25 @@ def test_a_claim_outlives_neither_its_class_nor_the_provisioner() -> None:
     result = order(CRD, FABRIC, *WEAVER, storage_class, claim)
     for before in ("Fabric/shop/silk", "Deployment/ops/weaver", "ClusterRole/weaver", "StorageClass/woven"):
         assert result.edge(before, "PersistentVolumeClaim/app/data"), before
+
+
+def test_an_application_that_uses_a_kind_is_not_mistaken_for_an_operator_installed_some_other_way() -> None:
+    subscription = make("operators.coreos.com/v1alpha1", "Subscription/ops/loom", spec={"name": "loom"})
+    writer, reader = (controller("shop/web", rule("loom.dev", "fabrics", verbs)) for verbs in (["*"], READ))
+    assert order(FABRIC, subscription, *writer).operators("loom.dev", "Fabric") == ["Subscription/ops/loom"]
+    assert order(FABRIC, *reader).operators("loom.dev", "Fabric") == []
+
+
+def test_of_two_that_write_a_kinds_status_the_one_named_after_another_api_group_is_a_guest() -> None:
+    queue = controller("queues/turnstile", RUNS_FABRICS, rule("turnstile.dev", "lines/status"))
+    result = order(CRD, crd("turnstile.dev", "Line"), *queue, *WEAVER)
+    assert result.operators("loom.dev", "Fabric") == ["Deployment/ops/weaver"]
+
+
+def test_the_resource_that_installs_the_rest_of_a_project_comes_before_its_kinds() -> None:
+    flagships = [("LoomWeaving", "weaving"), ("LoomDyeing", "dyeing")]
+    objects = [make("operator.loom.dev/v1", f"{kind}/ops/{name}") for kind, name in flagships]
+    definitions = [crd("operator.loom.dev", kind) for kind, _ in flagships]
+    result = order(*objects, *definitions, make("weaving.loom.dev/v1", "Pattern/shop/twill"))
+    assert result.edge("LoomWeaving/ops/weaving", "Pattern/shop/twill") == "ready"
+    assert result.unordered("LoomDyeing/ops/dyeing", "Pattern/shop/twill")

@@ -6,7 +6,7 @@ import pytest
 
 from pulumi_slipway.objects import Object
 from pulumi_slipway.order import Group, Role
-from tests.unit.order.builders import Order, ids, load, make, order, order_of, workload
+from tests.unit.order.builders import READ, Order, controller, ids, load, make, order, order_of, rule, workload
 
 KUEUE = "Deployment/kueue-system/kueue-controller-manager"
 KUEUE_WEBHOOKS = [
@@ -84,12 +84,12 @@ def test_workloads_wait_for_kueues_webhooks_unless_their_namespace_is_exempt(sha
 def test_metallb(shared: Path, mixed: bool) -> None:
     service = make("v1", "Service/default/web", spec={"type": "LoadBalancer"})
     result = arrange(release(shared, "metallb"), [*POOLS, service], mixed)
-    controller, speaker = "Deployment/metallb-system/controller", "DaemonSet/metallb-system/speaker"
+    manager, speaker = "Deployment/metallb-system/controller", "DaemonSet/metallb-system/speaker"
     configuration = "ValidatingWebhookConfiguration/metallb-webhook-configuration"
     for resource in ids(POOLS):
-        assert [result.edge(part, resource) for part in (controller, speaker, configuration)] == ["ready"] * 3
-    assert result.unordered(controller, speaker)
-    assert not result.awaited(controller, configuration)
+        assert [result.edge(part, resource) for part in (manager, speaker, configuration)] == ["ready"] * 3
+    assert result.unordered(manager, speaker)
+    assert not result.awaited(manager, configuration)
     assert result.precedes("IPAddressPool/metallb-system/lan", "L2Advertisement/metallb-system/lan")
     assert result.precedes("IPAddressPool/metallb-system/lan", "Service/default/web")
     assert result.precedes("BFDProfile/metallb-system/fast", "BGPPeer/metallb-system/router")
@@ -117,3 +117,27 @@ def test_two_real_operators_in_one_bundle_share_no_edge(shared: Path) -> None:
     edges = order(*first, *second).plan.edges
     assert edges
     assert [edge for edge in edges if (str(edge.before) in metallb) != (str(edge.after) in metallb)] == []
+
+
+def test_kueue_with_a_certificate_lets_cert_manager_past_its_webhooks(shared: Path) -> None:
+    kueue = release(shared, "kueue")
+    for obj in kueue:
+        if obj["kind"].endswith("WebhookConfiguration"):
+            obj["metadata"]["annotations"] = {"cert-manager.io/inject-ca-from": "kueue-system/serving"}
+    certificate = make(
+        "cert-manager.io/v1", "Certificate/kueue-system/serving", spec={"secretName": "kueue-webhook-server-cert"}
+    )
+    cert_manager = [
+        *release(shared, "cert-manager"),
+        *controller("certs/controller", rule("cert-manager.io", "certificates certificates/status")),
+        *controller(
+            "certs/cainjector", rule("cert-manager.io", "certificates", READ), rule("admissionregistration.k8s.io", "*")
+        ),
+    ]
+    result = order(*kueue, certificate, *cert_manager, *QUEUES)
+    assert result.edge("Certificate/kueue-system/serving", KUEUE) == "ready"
+    for configuration in KUEUE_WEBHOOKS:
+        for part in ("Deployment/certs/controller", "Deployment/certs/cainjector"):
+            assert result.edge(part, configuration) == "ready"
+    assert result.edge("Deployment/certs/cainjector", "ClusterQueue/all") == "ready"
+    assert result.plan.notes == []

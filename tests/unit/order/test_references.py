@@ -35,7 +35,8 @@ def test_a_claim_and_a_service_only_have_to_exist() -> None:
         ({"clusterRef": {"name": "main"}}, "ready"),
         ({"postClusterReference": {"name": "main"}}, "ready"),
         ({"clusterName": "main"}, "ready"),
-        ({"source": {"cluster": "main"}}, "ready"),
+        ({"cluster": "main"}, "ready"),
+        ({"source": {"cluster": "main"}}, "exists"),
         ({"clusters": ["main"]}, "exists"),
         ({"targetRef": {"kind": "PostCluster", "name": "main"}}, "exists"),
         ({"serverRef": {"name": "main"}}, "exists"),
@@ -138,3 +139,23 @@ def test_what_is_optional_or_made_at_run_time_is_not_missing() -> None:
     assert missing(workload("Deployment/shop/web", volumes=[{"configMap": {"name": "x", "optional": True}}])) == []
     assert missing(workload("Deployment/shop/web", serviceAccountName="default")) == []
     assert missing(workload("Deployment/shop/web", secret="x"), *controller("shop/setup", rule("", "secrets"))) == []
+
+
+def test_a_part_that_names_its_whole_beats_the_whole_that_lists_it() -> None:
+    whole = make("post.dev/v1", "PostCluster/shop/main", spec={"agents": ["a"]})
+    result = order(whole, make("post.dev/v1", "Agent/shop/a", spec={"clusterRef": {"name": "main"}}))
+    assert result.edge("PostCluster/shop/main", "Agent/shop/a") == "exists"
+
+
+def test_a_storage_class_names_what_is_in_its_provisioners_namespace() -> None:
+    classes = [make("noobaa.io/v1alpha1", f"BucketClass/{namespace}/fast") for namespace in ("east", "west")]
+    fields = {"provisioner": "west.noobaa.io/obc", "parameters": {"bucketclass": "fast"}}
+    result = order(*classes, make("storage.k8s.io/v1", "StorageClass/fast", **fields))
+    assert [str(edge.before) for edge in result.plan.edges] == ["BucketClass/west/fast"]
+
+
+@pytest.mark.parametrize(("key", "needs"), [("inject.post.dev/sidecar", "exists"), ("other.org/sidecar", None)])
+def test_a_pod_annotation_in_an_operators_domain_names_its_resource(key: str, needs: str | None) -> None:
+    web = workload("Deployment/office/web")
+    web["spec"]["template"]["metadata"]["annotations"] = {key: "shop/main"}
+    assert order(BROKER, web).edge("PostCluster/shop/main", "Deployment/office/web") == needs

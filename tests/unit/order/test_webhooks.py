@@ -103,4 +103,16 @@ def test_a_workload_declared_earlier_does_not_wait_for_the_webhook() -> None:
     policy = [workload(GUARD), *webhook("policy/guard", "", "pods")]
     result = order_of(Group("web", Role.SYSTEM, [WEB]), Group("policy", Role.OPERATOR, policy, ["web"]))
     assert result.unordered(CONFIGURATION, "Deployment/shop/web")
-    assert "dependsOn orders component web -> component policy" in result.plan.notes[0]
+    assert "dependsOn puts component policy after web" in result.plan.notes[0]
+
+
+def test_a_settled_workload_is_applied_before_a_webhook_that_is_declared_later() -> None:
+    policy = [workload(GUARD), *webhook("policy/guard", "", "pods")]
+    result = order_of(Group("web", Role.SYSTEM, [WEB]), Group("policy", Role.OPERATOR, policy), settled=["web"])
+    assert result.edge("Deployment/shop/web", CONFIGURATION) == "exists"
+
+
+def test_another_components_workload_in_the_backends_namespace_waits_for_the_webhook() -> None:
+    policy = Group("policy", Role.OPERATOR, [workload(GUARD), *webhook("policy/guard", "", "pods")])
+    result = order_of(policy, Group("web", Role.SYSTEM, [workload("Deployment/policy/web")]), settled=["policy"])
+    assert result.edge(CONFIGURATION, "Deployment/policy/web") == "ready"

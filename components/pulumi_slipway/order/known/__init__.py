@@ -64,5 +64,5 @@ def rules_for(api_group: str, kind: str) -> list[KindRules]:
 
 @cache
 def packages_of(api_group: str) -> list[str]:
-    """Patterns for the names of the packages, charts, images and workloads that run an API group."""
+    """The names of the packages, charts, images and workloads that run an API group."""
     return [package for entry in catalog() if entry.covers(api_group) for package in entry.rules.packages]

@@ -59,6 +59,9 @@ order:
           namespaceAt: parameters[csi.storage.k8s.io/provisioner-secret-namespace]
           kind: Secret
           optional: true
+    ServiceAccount:
+      references:
+        - {at: "imagePullSecrets[]", kind: Secret, needs: exists, optional: true}
     Secret:
       references:
         # The token controller deletes a token whose account is absent.
