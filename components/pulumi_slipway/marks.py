@@ -13,7 +13,9 @@ RETAIN = "slipway/retain"
 """Annotation: the object stays when it leaves the stack, so a teardown must spare it."""
 FIXED = "slipway/fixed-fields"
 """Annotation on what holds data: a digest of the fields whose change would replace it."""
-ANNOTATIONS = (STACK, RESOURCE, RETAIN, FIXED)
+MADE_FOR = "slipway/made-for"
+"""Annotation: `project/stack`, on what a step made outside Pulumi's state, such as a chart's hook."""
+ANNOTATIONS = (STACK, RESOURCE, RETAIN, FIXED, MADE_FOR)
 COMPONENT = "slipway/component"
 """Label and annotation on events."""
 

@@ -14,7 +14,7 @@ from pulumi_slipway.live.masking import plain
 
 if TYPE_CHECKING:
     from pulumi_slipway.health import Verdict
-    from pulumi_slipway.sources.manifests import Manifest
+    from pulumi_slipway.sources.model import Manifest
 
 Stack = Annotated[str | None, typer.Option("--stack", "-s", help="The Pulumi stack. Default: the selected one.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -44,7 +44,8 @@ def plan(
 
 def _of_files(names: list[str]) -> list["Group"]:
     from pulumi_slipway.order import Group, Role
-    from pulumi_slipway.sources.manifests import Manifest, duplicates
+    from pulumi_slipway.sources.manifests import duplicates
+    from pulumi_slipway.sources.model import Manifest
     from pulumi_slipway.sources.placement import is_namespaced, place, scopes_in
 
     written = read_files(names)

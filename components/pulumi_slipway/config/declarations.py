@@ -10,14 +10,15 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel, to_snake
 
 from pulumi_slipway.config import models
+from pulumi_slipway.config.base import Model
 from pulumi_slipway.config.models import SECTIONS, ComponentSettings, StackSettings, check_name
 from pulumi_slipway.config.stack_file import PREFIX, KeyPath, StackFile
 from pulumi_slipway.config.values import parse_range, parse_version
 from pulumi_slipway.errors import InputError
 from pulumi_slipway.order.model import Role
 
-_M = TypeVar("_M", bound=models.Model)
-_NESTED: dict[str | int, type[models.Model]] = {
+_M = TypeVar("_M", bound=Model)
+_NESTED: dict[str | int, type[Model]] = {
     "readiness": models.Readiness,
     "dropEdges": models.DroppedEdge,
     "external": models.External,
@@ -161,6 +162,6 @@ def _validate(model: type[_M], values: Any, place: Place, component: str, proble
     return partial
 
 
-def _field_value(model: type[models.Model], name: str, value: Any) -> Any:
+def _field_value(model: type[Model], name: str, value: Any) -> Any:
     annotation = model.model_fields[name].rebuild_annotation()
     return TypeAdapter(annotation, config=ConfigDict(coerce_numbers_to_str=True)).validate_python(value)

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, model_validator
-from pydantic.alias_generators import to_camel
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
+from pulumi_slipway.config.base import Model, OneOrMany
 from pulumi_slipway.config.defaults import DEFAULT_GRACE_PERIOD
 from pulumi_slipway.config.values import parse_duration, parse_range, parse_version
 from pulumi_slipway.health import Rule
@@ -67,13 +67,8 @@ def _crd_name(written: str) -> str:
     return written
 
 
-_OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str | Mapping | os.PathLike) else value)
 Name = Annotated[str, AfterValidator(check_name)]
 Duration = Annotated[float, BeforeValidator(_duration), Field(ge=0, le=7 * 86400)]
-
-
-class Model(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, alias_generator=to_camel, coerce_numbers_to_str=True)
 
 
 class Readiness(Model):
@@ -113,24 +108,24 @@ class External(Model):
     """An operator that someone else installs. With nothing set, every workload in its namespace counts."""
 
     selector: Annotated[str, AfterValidator(_selector)] = ""
-    workloads: Annotated[list[Annotated[str, AfterValidator(_workload)]], _OneOrMany] = []
-    crds: Annotated[list[Annotated[str, AfterValidator(_crd_name)]], _OneOrMany] = []
+    workloads: Annotated[list[Annotated[str, AfterValidator(_workload)]], OneOrMany] = []
+    crds: Annotated[list[Annotated[str, AfterValidator(_crd_name)]], OneOrMany] = []
 
 
 class ComponentSettings(Model):
     role: ClassVar[Role]
 
-    manifests: Annotated[list[Annotated[str | Mapping[str, Any], PlainValidator(_manifest)]], _OneOrMany] = []
+    manifests: Annotated[list[Annotated[str | Mapping[str, Any], PlainValidator(_manifest)]], OneOrMany] = []
     namespace: Annotated[str, AfterValidator(_namespace)] | None = None
     version: Annotated[str, AfterValidator(_version)] | None = None
-    depends_on: Annotated[list[str], _OneOrMany] = []
+    depends_on: Annotated[list[str], OneOrMany] = []
     requires: dict[str, Annotated[str, AfterValidator(_range)]] = {}
     timeout: Duration | None = None
     grace_period: Duration = DEFAULT_GRACE_PERIOD
     accept_degraded: bool = False
     retain: bool = False
-    readiness: Annotated[list[Readiness], _OneOrMany] = []
-    drop_edges: Annotated[list[DroppedEdge], _OneOrMany] = []
+    readiness: Annotated[list[Readiness], OneOrMany] = []
+    drop_edges: Annotated[list[DroppedEdge], OneOrMany] = []
 
     @property
     def installed_elsewhere(self) -> External | None:

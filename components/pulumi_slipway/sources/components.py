@@ -9,7 +9,8 @@ from pulumi_slipway.errors import InputError
 from pulumi_slipway.objects import Object, Ref, is_built_in
 from pulumi_slipway.order import Group, Plan, infer
 from pulumi_slipway.sources import manifests
-from pulumi_slipway.sources.manifests import Manifest, duplicates
+from pulumi_slipway.sources.manifests import duplicates
+from pulumi_slipway.sources.model import Manifest
 from pulumi_slipway.sources.placement import place, scopes_in
 
 MAX_OBJECTS = 50_000

@@ -3,27 +3,17 @@
 import glob
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pulumi_slipway.errors import InputError
-from pulumi_slipway.objects import Object, Ref, dig, text
+from pulumi_slipway.objects import Ref, dig, text
 from pulumi_slipway.sources.documents import MAX_BYTES, Document, read_documents
+from pulumi_slipway.sources.model import Manifest
 
 _SUFFIXES = (".yaml", ".yml", ".json")
 _IDENTITY = (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace"))
 _API_VERSION = re.compile(r"([a-z0-9][-a-z0-9.]*/)?[a-z][-a-z0-9]*")
-
-
-@dataclass(frozen=True)
-class Manifest:
-    obj: Object
-    origin: str
-
-    @property
-    def ref(self) -> Ref:
-        return Ref.of(self.obj)
 
 
 def load(entry: str | Mapping[str, Any], root: Path, place: str, *, to_apply: bool = True) -> list[Manifest]:

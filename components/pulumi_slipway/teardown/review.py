@@ -80,7 +80,10 @@ class Reviewer:
         return review
 
     def _is_leaving(self, obj: Object) -> bool:
-        if text(obj, "metadata", "deletionTimestamp"):
+        if (
+            text(obj, "metadata", "deletionTimestamp")
+            or text(obj, "metadata", "annotations", marks.MADE_FOR) == self._stack
+        ):
             return True
         if marks.owner_of(obj) != self._stack or text(obj, "metadata", "annotations", marks.RETAIN):
             return False

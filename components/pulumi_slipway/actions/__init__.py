@@ -1,0 +1,32 @@
+"""The work of a source's steps, which the plugin runs.
+
+Each module has three functions. They block until done, raise `SlipwayError` to fail, and are run again after a failure:
+
+    create(run: Run, spec) -> None
+    update(run: Run, spec, old_spec) -> None
+    delete(run: Run, spec) -> None
+"""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from pulumi_slipway.live.cache import View
+from pulumi_slipway.live.masking import Masker
+
+
+@dataclass(frozen=True)
+class Run:
+    view: View
+    stack: str
+    timeout: float
+    grace_period: float
+    cancelled: threading.Event
+    """Set on Ctrl-C, and then `view.changed` is set too."""
+    status: Callable[[str], None]
+    warn: Callable[[str], None]
+    mask: Masker
+    show_logs: bool
+    memory: dict[str, Any]
+    """Shared by all steps, for as long as this run of Pulumi lasts."""
