@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from pulumi_slipway.health.builtin.pods import is_leftover
+from pulumi_slipway.health.custom.vocabulary import is_symptom
 from pulumi_slipway.health.freshness import last_spec_write
 from pulumi_slipway.health.known import Facts, applies, fill
 from pulumi_slipway.health.reading import at_path, is_deleting, moment, owned_by
@@ -99,9 +100,11 @@ def _combine(reported: Verdict, parts: list[Verdict]) -> Verdict:
             notes=reported.notes,
         )
     leading = cause if cause.failing and not reported.failing else reported
+    # Red health while its pods are starting is no failure.
+    starting = not cause.failing and not reported.final and is_symptom(reported.reason)
     return replace(
         cause,
-        state=leading.state,
+        state=State.PROGRESSING if starting else leading.state,
         reason=leading.reason,
         message=f"{reported.message}; {cause.message}",
         final=reported.final,

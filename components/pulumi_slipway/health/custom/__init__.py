@@ -9,7 +9,16 @@ from pulumi_slipway.health.custom.evidence import Sign, Weight, vouched
 from pulumi_slipway.health.custom.fields import UNRECOGNIZED, Subject, explanation, field_signs, state_sign
 from pulumi_slipway.health.custom.nesting import nested_signs
 from pulumi_slipway.health.custom.schema import StatusIs, readiness_columns, status_is, version_of
-from pulumi_slipway.health.custom.vocabulary import FINISHED, Tone, as_reason, tells_of_failure, tone, vocabulary, words
+from pulumi_slipway.health.custom.vocabulary import (
+    FINISHED,
+    Tone,
+    as_reason,
+    is_symptom,
+    tells_of_failure,
+    tone,
+    vocabulary,
+    words,
+)
 from pulumi_slipway.health.freshness import SETTLING_TIME
 from pulumi_slipway.health.reading import at_path, listing, moment, number, spelled
 from pulumi_slipway.health.verdict import State, Verdict, available, progressing, unhealthy
@@ -107,8 +116,8 @@ def _weigh(signs: list[Sign]) -> Verdict | None:
 
 
 def _is_passing(sign: Sign) -> bool:
-    symptoms = {"red", "yellow", "unhealthy", "degraded", "down", "offline", "warn", "warning", "missing", "found"}
-    return sign.verdict.failing and (sign.weak or bool(symptoms & set(words(sign.verdict.reason))))
+    absent = bool({"missing", "found"} & set(words(sign.verdict.reason)))
+    return sign.verdict.failing and (sign.weak or absent or is_symptom(sign.verdict.reason))
 
 
 def _rank(sign: Sign) -> tuple[bool, bool, bool, Weight, int]:

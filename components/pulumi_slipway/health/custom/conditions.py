@@ -34,7 +34,7 @@ _MILESTONES = vocabulary("""
     initialized initialised created scheduled launched registered started approved validated bootstrapped
     generated allocated assigned adopted advertised updated fetched prepared submitted authorized
 """)
-_PRELIMINARIES = vocabulary("valid configured verified loaded")  # as in SpecValid
+_PRELIMINARIES = vocabulary("valid configured verified loaded resolved")  # as in SpecValid
 _ADVICE = vocabulary("warning warnings warn deprecated deprecation")
 _ALWAYS_CURRENT = vocabulary("progressing reconciling degraded stalled")
 
@@ -189,6 +189,8 @@ def _aspect(found: Condition, name: tuple[str, ...]) -> Sign | None:
         return None
     verdict = _unmet(found)
     essential = found.holds is False and bool(_ESSENTIAL & set(name)) and found.severity != "Info"
+    if name[-1] == "available" and len(name) > 1 and tone(found.reason) is Tone.LACKING and not verdict.failing:
+        return Sign(verdict, Weight.PHASE, weak=True)  # as often an optional feature as a part
     return Sign(verdict, weak=not (essential or tone(found.reason) is Tone.BAD))
 
 

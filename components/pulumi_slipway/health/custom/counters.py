@@ -7,7 +7,7 @@ from pulumi_slipway.health.verdict import available, progressing
 from pulumi_slipway.objects import Object
 
 _UNITS = vocabulary("replica instance member node pod machine shard server broker worker agent runner")
-_FILLER = vocabulary("number num count of scheduled")
+_FILLER = vocabulary("number num count of scheduled current")
 _SERVING = vocabulary("ready available healthy")
 _UPDATED = vocabulary("updated uptodate")
 _SHORT = vocabulary("unavailable unready")
@@ -35,7 +35,13 @@ def counter_signs(holder: Object, spec: Object, prefix: str = "") -> list[Sign]:
             signs.append(Sign(progressing("ReplicasNotReady", message)))
         elif roles & _SERVING and (wanted or in_spec == 0):  # zero of zero may be a status that is not filled in
             signs.append(Sign(available("ReplicasReady", message)))
+        elif wanted and not any(each[1] & _SERVING for each in counters):  # Go omits a count of zero
+            signs.append(Sign(progressing("ReplicasNotReady", f"{message}, and none is counted as ready"), weak=True))
     return signs
+
+
+def _pairs_up(one: str, other: str) -> bool:
+    return not (one and other) and one + other in _UNITS
 
 
 def _counters(holder: Object) -> list[_Counter]:
@@ -45,8 +51,8 @@ def _counters(holder: Object) -> list[_Counter]:
         name = set(words(str(key))) - _FILLER
         units = {word.removesuffix("s") for word in name - _ROLES}
         amount = number(value)
-        if amount is not None and name and len(units) <= 1 and units <= _UNITS:
-            found.append((key, _ROLES & name, "".join(units), amount))
+        if amount is not None and name and (not units or units & _UNITS):
+            found.append((key, _ROLES & name, " ".join(sorted(units)), amount))
     return found
 
 
@@ -54,6 +60,6 @@ def _wanted(counters: list[_Counter], unit: str) -> int | None:
     totals = [each for each in counters if each[1] <= _WANTED | _TOTAL]
     # A count with no unit, such as `size`, is of whatever the other one counts.
     fitting = [each for each in totals if each[2] == unit] or [
-        each for each in totals if {each[2], unit} <= {"", "replica", "instance", "member"} or not each[2]
+        each for each in totals if {each[2], unit} <= {"replica", "instance", "member"} or _pairs_up(each[2], unit)
     ]
     return max((amount for *_, amount in fitting), default=None)

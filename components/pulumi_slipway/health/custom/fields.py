@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from pulumi_slipway.health.custom.evidence import Sign, Weight
-from pulumi_slipway.health.custom.vocabulary import FINISHED, Tone, as_reason, tells_of_failure, tone, vocabulary, words
+from pulumi_slipway.health.custom.vocabulary import (
+    FINISHED,
+    Tone,
+    as_reason,
+    names_the_end,
+    tells_of_failure,
+    tone,
+    vocabulary,
+    words,
+)
 from pulumi_slipway.health.reading import spelled
 from pulumi_slipway.health.verdict import available, degraded, progressing, unhealthy
 from pulumi_slipway.objects import Object, strings, text
@@ -98,7 +107,9 @@ def state_sign(label: str, value: str, holder: Object, subject: Subject, weight:
     if meaning is Tone.GOOD:
         if subject.runs_to_completion and {"running", "active"} & set(words(value)):
             return Sign(progressing(reason, message), weight, weak=weight is Weight.DETAIL)
-        return Sign(available(reason, message), weight)
+        if names_the_end(value, STATE_NOUNS | _WHOLE | set(words(subject.kind))):
+            return Sign(available(reason, message), weight)
+        meaning = None
     if meaning is Tone.BAD:
         return Sign(unhealthy(reason, message), weight)
     if meaning is Tone.IMPAIRED:
@@ -113,11 +124,14 @@ def state_sign(label: str, value: str, holder: Object, subject: Subject, weight:
         return Sign(
             progressing(reason, message), weight, weak=weight is Weight.DETAIL and "health" not in label.lower()
         )
-    if weight is Weight.DETAIL or words(value) in (("created",), ("initialized",)):
-        return None  # the last two are the first stage for some operators, and the last for others
+    if words(value) in (("created",), ("initialized",)):
+        # The first stage for some operators and the last for others, so other evidence decides.
+        return Sign(progressing(reason, message), weak=True) if "." in label else None
+    if weight is Weight.DETAIL:
+        return None
     if any(word.endswith("ing") for word in words(value)[:1]):
         return Sign(progressing(reason, message), weight, weak=True)
-    return Sign(progressing(UNRECOGNIZED, f"{message}, which is no word that Slipway knows"), weight, weak=True)
+    return Sign(progressing(UNRECOGNIZED, f"{message}, which Slipway cannot place"), weight, weak=True)
 
 
 def _flag(name: tuple[str, ...], label: str, value: Any, holder: Object) -> Sign | None:
@@ -136,7 +150,7 @@ def _flag(name: tuple[str, ...], label: str, value: Any, holder: Object) -> Sign
         fails = tells_of_failure(detail) or (over and joined in _VERDICT_FLAGS | {"success", "succeeded"})
         return Sign((unhealthy if fails else progressing)(f"Not{reason}", message), weight)
     if name[-1] == "ready" and not holds:
-        return Sign(progressing("NotReady", message), weak=True)
+        return Sign(progressing("NotReady", message), Weight.PHASE, weak=True)
     if holds and joined in ("failed", "error", "errored", "haserror", "haserrors"):
         return Sign(unhealthy("Failed", message))
     if holds and joined == "degraded":

@@ -6,7 +6,7 @@ from pulumi_slipway.health.custom.conditions import condition_signs, read_condit
 from pulumi_slipway.health.custom.counters import counter_signs
 from pulumi_slipway.health.custom.evidence import Sign, Weight, vouched
 from pulumi_slipway.health.custom.fields import NOT_THE_PRESENT, Subject, field_signs
-from pulumi_slipway.health.custom.vocabulary import vocabulary, words
+from pulumi_slipway.health.custom.vocabulary import Tone, tone, vocabulary, words
 from pulumi_slipway.health.verdict import progressing
 from pulumi_slipway.objects import Object, entries, text
 
@@ -35,10 +35,8 @@ def nested_signs(status: Object, subject: Subject, generation: int | None, depth
             found = [Sign(progressing("NotObserved", f"{path} has no conditions yet"), weak=True)]
         settled = vouched(found, Weight.PHASE)
         for sign in found:
-            # A part that is switched off, or not ready in so many words, may be meant to be so.
-            idle = sign.weight is Weight.PHASE and _is_idle(sign)
             if not (sign.weak and settled):
-                signs.append(Sign(sign.verdict, weak=sign.weak or idle))
+                signs.append(Sign(sign.verdict, weak=sign.weak or _is_idle(sign)))
     return signs
 
 
@@ -47,7 +45,8 @@ def _generation(part: Object) -> int:
 
 
 def _is_idle(sign: Sign) -> bool:
-    return bool({"disabled", "ignored", "removed", "deleted", "inactive", "no"} & set(words(sign.verdict.reason)))
+    """A part that is switched off, or unused and so never synced, may be meant to be so."""
+    return tone(sign.verdict.reason) is Tone.HALTED or sign.verdict.reason in ("NotSynced", "Inactive")
 
 
 def _parts(holder: Object, prefix: str, depth: int) -> Iterator[tuple[str, Object]]:

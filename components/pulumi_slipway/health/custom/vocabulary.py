@@ -25,7 +25,7 @@ _GOOD = FINISHED | vocabulary("""
     deployed installed applied established programmed accepted admitted bound provisioned enabled connected valid
     operational stable normal optimal serving live alive published issued activated attached mounted configured
     enforced resolved verified converged steady good reachable functional usable exists compliant promoted loaded
-    discoverable routable resolvable writable processed current inuse unsealed
+    routable resolvable writable processed current inuse unsealed
 """)
 _BUSY = vocabulary("""
     pending progressing progress inprogress creating provisioning initializing initialising init initial starting
@@ -56,7 +56,7 @@ _BAD = vocabulary("""
     conflicts conflicted conflicting mismatch duplicate missing notfound stalled stuck abnormal unable cannot bad
     illegal violation violated violations noncompliant revoked disconnected unsuccessful inadmissible unsatisfiable
     unresolvable inaccessible terminal problem problems wrong incorrect inconsistent disallowed prohibited
-    alreadyexists limitreached
+    alreadyexists limitreached orphaned
 """)
 _LACKING = vocabulary("""
     unready unavailable inactive unbound unsynced unresolved uninitialized unprovisioned unconfigured incomplete
@@ -69,6 +69,10 @@ _REFUSED = vocabulary("""
     reachable possible enough unique recoverable owned controlled properly correctly
 """)
 _WAITS = vocabulary("waiting awaiting wait waits await awaits")
+_SERVING = vocabulary("ready running healthy available active online ok uptodate")
+_CONNECTIVES = vocabulary("in is are and all the has been fully")
+_EARLY = vocabulary("pre preflight init validation")
+_SYMPTOMS = vocabulary("red yellow unhealthy degraded down offline warn warning")
 _COMPOUNDS = re.compile(
     r"\b(up to date|out of date|out of sync|in sync|in progress|in use|timed out|back off|shut down|powered off"
     r"|backing up|already exists|limit reached)\b"
@@ -113,6 +117,8 @@ def tone(name: str) -> Tone | None:
         negated = word in _NEGATIONS or (negated and _plain_tone(word) is None and word not in _REFUSED)
     if Tone.GOOD in tones and (found[-1] in FINISHED or _BUSY & set(found) <= _BUSY_NOUNS) and not _WAITS & set(found):
         tones.discard(Tone.BUSY)  # ProvisioningSucceeded
+    if {"replicas", "pods"} & set(found) and _BAD & set(found) <= {"insufficient", "mismatch", "missing"}:
+        tones = {Tone.LACKING if each is Tone.BAD else each for each in tones}  # too few, so far
     if negated and not tones & {Tone.BUSY, Tone.HALTED}:
         tones.add(Tone.LACKING)
     order = (Tone.BAD, Tone.IMPAIRED, Tone.BUSY, Tone.HALTED, Tone.LACKING, Tone.GOOD)
@@ -138,6 +144,25 @@ def _negated_tone(word: str) -> Tone | None:
     if word in _REFUSED:
         return Tone.BAD
     return Tone.LACKING if word in _GOOD else None  # NoErrors is no news
+
+
+def names_the_end(phrase: str, subject: frozenset[str]) -> bool:
+    """Whether a phrase of good tone means ready, unlike RunningChecks, ReadyForUpgrade or ConfigApplied.
+
+    `subject` holds the words that may name the object itself.
+    """
+    found = [word for word in words(phrase) if word not in subject | _CONNECTIVES]
+    others = [word for word in found if word not in _GOOD]
+    if not others:
+        return True
+    if _EARLY & set(found):
+        return False
+    return found[-1] in FINISHED or (found[-1] in _SERVING and not others[0].endswith("ing"))
+
+
+def is_symptom(reason: str) -> bool:
+    """Whether a bad reason says only that something is not up, as it also would during a start-up."""
+    return bool(_SYMPTOMS & set(words(reason)))
 
 
 def tells_of_failure(message: str) -> bool:

@@ -1,0 +1,57 @@
+"""Objects from public bug reports and from Argo CD's tests."""
+
+import pytest
+import yaml
+
+from benchmarks import health as benchmark
+from pulumi_slipway.health import Snapshot, judge
+from pulumi_slipway.objects import Ref
+from tests.unit.health.builders import NOW
+
+
+def test_every_fault_from_a_bug_report_is_judged_rightly(shared):
+    cases = yaml.safe_load((shared / "cases" / "health.yaml").read_text())
+    wrong = {}
+    for case in cases:
+        (obj,) = (each for each in case["objects"] if str(Ref.of(each)) == case["id"])
+        found = judge(obj, Snapshot(case["objects"]), NOW)
+        if found.state not in case["expect"] or case.get("mentions", "") not in f"{found.reason} {found.message}":
+            wrong[case["name"]] = found
+    assert cases
+    assert wrong == {}
+
+
+@pytest.fixture
+def cases(shared):
+    return benchmark.load(shared / "health" / "cases.jsonl")
+
+
+SHORT = pytest.mark.xfail(strict=True, reason="short of the target: see the misses in docs/health.md")
+
+
+@pytest.mark.parametrize(
+    "measure",
+    [pytest.param(benchmark.NOT_READY, marks=SHORT), pytest.param(benchmark.READY, marks=SHORT), benchmark.FAILING],
+    ids=lambda measure: measure.right,
+)
+def test_target(cases, measure):
+    assert benchmark.score(cases, measure, use_catalog=True).share >= measure.target
+
+
+def test_the_only_false_readies_are_the_documented_ones(cases):
+    misses = benchmark.score(cases, benchmark.NOT_READY, use_catalog=True).misses
+    assert {Ref.of(case.object).group for case, _ in misses} <= {"promoter.argoproj.io", "apiextensions.k8s.io"}
+    assert len(misses) <= 10
+
+
+def test_the_share_of_healthy_objects_found_available_does_not_regress(cases):
+    assert benchmark.score(cases, benchmark.READY, use_catalog=True).share >= 0.94
+
+
+@pytest.mark.parametrize(
+    ("measure", "floor"),
+    [(benchmark.NOT_READY, 0.97), (benchmark.READY, 0.83), (benchmark.FAILING, 0.79), (benchmark.NO_ALARM, 0.99)],
+    ids=lambda value: getattr(value, "right", ""),
+)
+def test_the_general_rules_do_not_regress(cases, measure, floor):
+    assert benchmark.score(cases, measure, use_catalog=False).share >= floor
