@@ -1,4 +1,4 @@
-"""What is known of each operator: one YAML file each, read on first use."""
+"""What is known of each operator: one YAML file each, parsed on first use."""
 
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
@@ -9,22 +9,32 @@ from typing import Any
 Entry = Mapping[str, Any]
 
 
-@cache
 def entries() -> tuple[Entry, ...]:
     """The contents of every operator's file."""
-    import yaml
-
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    return tuple(yaml.load(path.read_bytes(), loader) for path in sorted(Path(__file__).parent.glob("*.yaml")))
+    return tuple(map(_parse, _files()))
 
 
 @cache
 def entry(group: str, kind: str) -> Entry:
     """What the catalog says of a kind. Empty if it says nothing."""
-    for operator in entries():
+    # Parsing only the files that mention the kind keeps the command line's start quick.
+    for operator in (_parse(content) for content in _files() if kind in content):
         facts: Entry | None = operator.get("kinds", {}).get(kind)
         if facts is not None:
             patterns = [facts["group"]] if "group" in facts else operator["groups"]
             if any(fnmatchcase(group, pattern) for pattern in patterns):
                 return facts
     return {}
+
+
+@cache
+def _files() -> tuple[str, ...]:
+    return tuple(path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("*.yaml")))
+
+
+@cache
+def _parse(content: str) -> Entry:
+    import yaml
+
+    parsed: Entry = yaml.load(content, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return parsed
