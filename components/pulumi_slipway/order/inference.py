@@ -95,4 +95,5 @@ def _namespace_and_kind_edges(bundle: Bundle) -> Iterator[Candidate]:
             for definer in definers.get(kind, ()):
                 yield Candidate(Evidence.API, definer, ref, bundle.strongest_need(definer), "defines its kind")
             for flagship in flagships:
-                yield Candidate(Evidence.GUESS, flagship, ref, Needs.READY, "probably installs the CRD of its kind")
+                needs = bundle.strongest_need(flagship)
+                yield Candidate(Evidence.GUESS, flagship, ref, needs, "probably installs the CRD of its kind")
