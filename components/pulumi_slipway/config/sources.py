@@ -1,0 +1,122 @@
+"""The settings of the `chart` and `kustomize` sources, and of `patches` and `exclude`."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, PlainValidator, model_validator
+
+from pulumi_slipway.config.base import Model, OneOrMany
+from pulumi_slipway.objects import parse_selector
+
+_URLS = ("http://", "https://", "oci://")
+
+
+def _matching(pattern: str, expected: str) -> AfterValidator:
+    def check(written: str) -> str:
+        if not re.fullmatch(pattern, written, re.ASCII | re.DOTALL):
+            raise ValueError(f"expected {expected}")
+        return written
+
+    return AfterValidator(check)
+
+
+def _label_selector(written: str) -> str:
+    parse_selector(written)
+    return written
+
+
+def _patch(written: object) -> str | Mapping[str, Any] | list[Any]:
+    if written and isinstance(written, str | Mapping | list):
+        return written
+    raise ValueError("expected a mapping to merge, a list of JSON patch operations, or either as YAML text")
+
+
+LocalPath = Annotated[
+    str, BeforeValidator(lambda v: os.fspath(v) if isinstance(v, os.PathLike) else v), _matching(r"\s*\S.*", "a path")
+]
+Sha256 = Annotated[str, _matching(r"[0-9a-fA-F]{64}", "64 hexadecimal digits"), AfterValidator(str.lower)]
+ReleaseName = Annotated[str, _matching(r"[a-z0-9]([-a-z0-9.]{0,51}[a-z0-9])?", "up to 53 of a-z, 0-9, '-' and '.'")]
+
+
+class Chart(Model):
+    """A Helm chart. Plain text is short for `path` or `url`."""
+
+    path: LocalPath | None = None
+    url: Annotated[str, _matching(r"(https?|oci)://\S+", "an http://, https:// or oci:// address")] | None = None
+    repo: Annotated[str, _matching(r"(https?|oci)://\S+", "an http://, https:// or oci:// address")] | None = None
+    name: Annotated[str, _matching(r"\w[-\w.]*", "a chart's name, without a repository")] | None = None
+    version: Annotated[str, _matching(r"v?\d[-+\w.]*", "one exact version, such as 1.2.3")] | None = None
+    sha256: Sha256 | None = None
+    release: ReleaseName | None = None
+    values: dict[str, Any] = {}
+    values_files: Annotated[list[LocalPath], OneOrMany] = []
+    kube_version: Annotated[str, _matching(r"v?\d+\.\d+(\.\d+\S*)?", "a version such as 1.34.0")] | None = None
+    api_versions: Annotated[list[str], OneOrMany] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_location(cls, written: Any) -> Any:
+        if isinstance(written, str) and written.startswith(_URLS):
+            return {"url": written}
+        return {"path": written} if isinstance(written, str | os.PathLike) else written
+
+    @model_validator(mode="after")
+    def _has_one_location(self) -> Self:
+        if sum(map(bool, (self.path, self.url, self.repo))) != 1:
+            raise ValueError("needs exactly one of `path`, `url` and `repo`")
+        if self.repo and not (self.name and self.version):
+            raise ValueError("`repo` needs the chart's `name` and `version`")
+        if self.name and not self.repo:
+            raise ValueError("`name` picks a chart from a `repo`; to name the release, use `release`")
+        if self.url and self.url.startswith("oci://"):
+            if bool(self.version) == (":" in self.url.rpartition("/")[2]):
+                raise ValueError("an oci:// chart needs either a `version` or a tag or digest in its `url`")
+        elif self.version and not self.repo:
+            raise ValueError("`version` picks a chart from a `repo` or an oci:// `url`")
+        return self
+
+
+class Kustomize(Model):
+    """A folder with a kustomization. Plain text is short for `path`."""
+
+    path: LocalPath
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, written: Any) -> Any:
+        return {"path": written} if isinstance(written, str | os.PathLike) else written
+
+
+class Selector(Model):
+    """Some of a component's objects. Plain text is `Kind`, `Kind/name` or `Kind/namespace/name`. Names may be globs."""
+
+    kind: str | None = None
+    name: str | None = None
+    namespace: str | None = None
+    group: str | None = None
+    label_selector: Annotated[str, AfterValidator(_label_selector)] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_id(cls, written: Any) -> Any:
+        if not isinstance(written, str):
+            return written
+        parts = written.split("/")
+        if len(parts) > 3 or not all(parts):
+            raise ValueError(f"{written!r} is not Kind, Kind/name or Kind/namespace/name")
+        return dict(zip(("kind", "namespace", "name") if len(parts) == 3 else ("kind", "name"), parts, strict=False))
+
+    @model_validator(mode="after")
+    def _narrows(self) -> Self:
+        if not (self.kind or self.name or self.namespace or self.label_selector or self.group is not None):
+            raise ValueError("needs one of `kind`, `name`, `namespace`, `group` and `labelSelector`")
+        return self
+
+
+class Patch(Model):
+    """A change to objects. Without a `target`, the patch names its object by `kind` and `metadata.name`."""
+
+    target: Selector | None = None
+    patch: Annotated[str | Mapping[str, Any] | list[Any], PlainValidator(_patch)]
