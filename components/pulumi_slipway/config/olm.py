@@ -1,0 +1,48 @@
+"""The `olm:` setting: an operator that the Operator Lifecycle Manager installs from a catalog."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from pulumi_slipway.config.base import Model, OneOrMany
+
+_LABEL = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?"
+
+
+def _object_name(name: str) -> str:
+    if len(name) > 253 or not re.fullmatch(rf"{_LABEL}(\.{_LABEL})*", name):
+        raise ValueError(f"{name!r} is not a name: use lower-case letters, digits, '-' and '.'")
+    return name
+
+
+def _namespace(name: str) -> str:
+    if len(name) > 63 or not re.fullmatch(_LABEL, name):
+        raise ValueError(f"{name!r} is not a namespace: use up to 63 lower-case letters, digits and '-'")
+    return name
+
+
+_Name = Annotated[str, AfterValidator(_object_name)]
+_Namespace = Annotated[str, AfterValidator(_namespace)]
+_AnyCase = BeforeValidator(lambda value: value.capitalize() if isinstance(value, str) else value)
+
+
+class Olm(Model):
+    """A plain string is short for `package`."""
+
+    package: _Name
+    channel: str | None = None
+    """The package's default channel if unset."""
+    source: _Name = "operatorhubio-catalog"
+    source_namespace: _Namespace = "olm"
+    approval: Annotated[Literal["Automatic", "Manual"], _AnyCase] = "Automatic"
+    starting_csv: str | None = Field(default=None, alias="startingCSV")
+    target_namespaces: Annotated[list[_Namespace], OneOrMany] = []
+    """What the operator watches; every namespace if empty."""
+    config: dict[str, Any] = {}
+    """The Subscription's `spec.config`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_package(cls, value: object) -> object:
+        return {"package": value} if isinstance(value, str) else value
