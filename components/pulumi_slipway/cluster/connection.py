@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import yaml
 
@@ -55,7 +56,7 @@ def connect(target: Target) -> Connection:
         raise Unreachable("the kubeconfig has no current context: name one with kubernetes:context or --context")
     context = mapping(_named(merged, "context", name), "context")
     context["cluster"] = target.cluster or context.get("cluster")
-    _named(merged, "cluster", context["cluster"])
+    cluster = mapping(_named(merged, "cluster", context["cluster"]), "cluster")
 
     failures = _LoggedErrors()
     logging.getLogger().addHandler(failures)
@@ -67,6 +68,8 @@ def connect(target: Target) -> Connection:
         logging.getLogger().removeHandler(failures)
     if failures.messages:
         raise Unreachable(f"cannot log in to the context {name!r}: {failures.messages[0]}")
+    if not cluster.get("proxy-url") and urlsplit(configuration.host).hostname in ("127.0.0.1", "::1", "localhost"):
+        configuration.proxy = None  # kubectl never sends loopback through HTTPS_PROXY, but the library does
     return Connection(configuration, text(context, "namespace") or "default")
 
 

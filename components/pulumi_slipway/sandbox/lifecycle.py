@@ -16,7 +16,7 @@ from pulumi_slipway.errors import InputError, SlipwayError
 from pulumi_slipway.sandbox.control_plane import ControlPlane, Ports
 from pulumi_slipway.sandbox.folder import EGRESS_SOCKET, Folder, write_private
 from pulumi_slipway.sandbox.locking import locked
-from pulumi_slipway.sandbox.ports import LOOPBACK, free_ports
+from pulumi_slipway.sandbox.ports import free_ports
 from pulumi_slipway.sandbox.processes import Processes, python_module
 from pulumi_slipway.sandbox.progress import say
 from pulumi_slipway.sandbox.tools import pinned
@@ -161,8 +161,7 @@ class Sandbox:
         start("kube-controller-manager", plane.controller_manager(), plane.environment())
         start("kube-scheduler", plane.scheduler(), plane.environment())
         # The node keeps the user's environment, which it needs to fetch a tool for a pod.
-        no_proxy = ",".join(filter(None, (LOOPBACK, os.environ.get("no_proxy") or os.environ.get("NO_PROXY"))))
-        start("node", python_module("node"), {**os.environ, "no_proxy": no_proxy, "NO_PROXY": no_proxy})
+        start("node", python_module("node"), dict(os.environ))
         self._await("node", self._node_is_ready, started)
         account = "/api/v1/namespaces/default/serviceaccounts/default"
         self._await("kube-controller-manager", lambda: _answers(client, account), started)

@@ -1,9 +1,11 @@
 """One container's way through waiting, running and terminated."""
 
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from pulumi_slipway.objects import Object, mapping, text
+from pulumi_slipway.sandbox.folder import write_private
 from pulumi_slipway.sandbox.node.behaviour import PREFIX, Behaviour, CannotStart, behaviour_of
 from pulumi_slipway.sandbox.node.host import Events, Host, now
 from pulumi_slipway.sandbox.node.images import known_image
@@ -36,6 +38,7 @@ class Container:
         self._failures = 0
         self._pause = 0.0
         self._warning = ""
+        self._scripted_log: tuple[Path, str] | None = None
         self._terminated_process = False
         if "running" in self.state and known_image(spec["image"]):
             self._exit(KILLED)  # its process went with the earlier node
@@ -50,21 +53,21 @@ class Container:
         if "terminated" in self.state:
             return
         new_image, self.spec = spec["image"] != self.spec["image"], spec
+        if new_image:
+            self._failures, self._pause = 0, 0
         try:
-            behaviour = behaviour_of(pod, self.name)
-            if behaviour != self._behaviour or new_image:
-                self._behaviour, self._failures, self._pause = behaviour, 0, 0
+            self._follow_annotations(pod)
             if "waiting" in self.state:
                 self._try_to_start(pod, failed_pods)
-            elif new_image or behaviour.pull_fails:
+            elif new_image or self._behaviour.pull_fails:
                 self._exit(KILLED)
-            if "running" in self.state:
-                self._run(behaviour.scripted_exit(failed_pods + self._restarts))
         except CannotStart as error:
             self._warn_once(error.event, str(error) if error.event == "FailedMount" else f"Error: {error}")
             self._host.alarm.ring_in(_RETRY_SECONDS)
             if "waiting" in self.state:
                 self._wait(error.reason, "" if error.reason == "ContainerCreating" else str(error))
+        if "running" in self.state:
+            self._run(self._behaviour.scripted_exit(failed_pods + self._restarts))
 
     def hold(self, reason: str) -> None:
         """Keeps a container that has never run waiting for the init containers."""
@@ -72,9 +75,11 @@ class Container:
             self._wait(reason)
             self._created = time.monotonic()
 
-    def stop(self, asked: float, grace: float) -> None:
+    def stop(self, pod: Object, asked: float, grace: float) -> None:
         """Ends the container for good, within `grace` seconds of the monotonic time `asked`."""
         alarm = self._host.alarm
+        with suppress(CannotStart):
+            self._follow_annotations(pod)
         if "waiting" in self.state:
             never_ran = {"exitCode": KILLED, "reason": "ContainerStatusUnknown"}
             self.state = {"terminated": mapping(self._last_state, "terminated") or never_ran}
@@ -110,6 +115,11 @@ class Container:
         if previous:
             return self._log(self._restarts - 1) if self._restarts else None
         return self._log(self._restarts)
+
+    def _follow_annotations(self, pod: Object) -> None:
+        """An edit also ends any back-off, so that it takes effect at once."""
+        if (behaviour := behaviour_of(pod, self.name)) != self._behaviour:
+            self._behaviour, self._failures, self._pause = behaviour, 0, 0
 
     def _try_to_start(self, pod: Object, failed_pods: int) -> None:
         alarm, image = self._host.alarm, known_image(self.spec["image"])
@@ -176,8 +186,9 @@ class Container:
 
     def _write_scripted_log(self) -> None:
         log, content = self._log(self._restarts), self._behaviour.log
-        if content and log.parent.exists():
-            log.write_text(content.removesuffix("\n") + "\n", encoding="utf-8")
+        if content and (log, content) != self._scripted_log:
+            write_private(log, content.removesuffix("\n") + "\n")
+            self._scripted_log = log, content
 
     def _exit(self, code: int) -> None:
         ended = self._end_run(code)

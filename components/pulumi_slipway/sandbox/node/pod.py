@@ -10,6 +10,7 @@ from pulumi_slipway.sandbox.node.host import PODS, Events, Host, now
 from pulumi_slipway.sandbox.node.volumes import Volumes
 
 _ENDED = ("Succeeded", "Failed")
+_OWN_CONDITIONS = ("PodReadyToStartContainers", "Initialized", "ContainersReady", "Ready")
 
 
 class Pod:
@@ -91,7 +92,7 @@ class Pod:
     def _stop(self, containers: list[Container], grace: float) -> None:
         self._stop_asked = self._stop_asked or time.monotonic()
         for container in containers:
-            container.stop(self._stop_asked, grace)
+            container.stop(self.object, self._stop_asked, grace)
 
     def _phase(self) -> str:
         if self._work_is_over() and all(container.exit_code is not None for container in self._sidecars):
@@ -153,9 +154,6 @@ class Pod:
 
     def _path(self) -> str:
         return PODS.path(self.object["metadata"]["namespace"], self.object["metadata"]["name"])
-
-
-_OWN_CONDITIONS = ("PodReadyToStartContainers", "Initialized", "ContainersReady", "Ready")
 
 
 def _problem(reason: str, label: str, names: list[str]) -> tuple[str, str] | None:

@@ -35,8 +35,7 @@ def reconcile(world: World, claim: Object) -> None:
 def reconcile_bucket(world: World, bucket: Object) -> None:
     if text(bucket, "metadata", "labels", "noobaa-domain") != world.domain or not is_deleting(bucket):
         return
-    claim = world.claims.get(text(bucket, "spec", "claimRef", "namespace"), text(bucket, "spec", "claimRef", "name"))
-    claim_is_gone = text(claim, "metadata", "uid") != text(bucket, "spec", "claimRef", "uid")
+    claim_is_gone = all(claim["metadata"]["uid"] != _claim_uid(bucket) for claim in world.claims.objects())
     if claim_is_gone and world.has_lasted(bucket, "emptying", _EMPTYING_SECONDS):
         world.release(bucket, _FINALIZER)
 
@@ -60,7 +59,7 @@ def _bind(world: World, claim: Object, storage_class: Object, bucket_class: Obje
     owned = shared | {"namespace": namespace, "name": name, "ownerReferences": [reference | {"controller": True}]}
 
     earlier = world.client.get(BUCKETS, "", _bucket_of(claim))
-    if earlier and text(earlier, "spec", "claimRef", "uid") != uid:
+    if earlier and _claim_uid(earlier) != uid:
         raise SlipwayError(f'ObjectBucket "{_bucket_of(claim)}" still belongs to an earlier claim')
     keys = {"AWS_ACCESS_KEY_ID": secrets.token_hex(10), "AWS_SECRET_ACCESS_KEY": secrets.token_hex(20)}
     world.create({"apiVersion": "v1", "kind": "Secret", "metadata": owned, "stringData": keys})
@@ -77,7 +76,7 @@ def _bind(world: World, claim: Object, storage_class: Object, bucket_class: Obje
                 "claimRef": reference | {"namespace": namespace},
                 "endpoint": {"bucketHost": host, "bucketPort": 443, "bucketName": bucket_name},
                 # NooBaa keeps this in its database, which the stand-in does not have.
-                "additionalState": {"backingStores": ",".join(stores_of(bucket_class))},
+                "additionalState": {"backingStores": ",".join(stores_of(bucket_class)), "claimUID": uid},
             },
         }
     )
@@ -92,7 +91,7 @@ def _finalize(world: World, claim: Object) -> None:
     if _FINALIZER not in strings(claim, "metadata", "finalizers"):
         return
     bucket = world.client.get(BUCKETS, "", _bucket_of(claim))
-    if bucket and text(bucket, "spec", "claimRef", "uid") == uid:
+    if bucket and _claim_uid(bucket) == uid:
         if not world.system():
             raise SlipwayError("cannot delete the bucket: the NooBaa system is terminating or gone")
         world.set_status(bucket, {"phase": "Released"})
@@ -106,6 +105,11 @@ def _finalize(world: World, claim: Object) -> None:
             world.release(product, _FINALIZER)
             world.delete(product)
     world.release(claim, _FINALIZER)
+
+
+def _claim_uid(bucket: Object) -> str:
+    """Not from `claimRef`, whose fields the real CRD prunes."""
+    return text(bucket, "spec", "additionalState", "claimUID")
 
 
 def _bucket_of(claim: Object) -> str:
