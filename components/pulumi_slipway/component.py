@@ -23,13 +23,17 @@ from pulumi_slipway.live.watchlist import Subject
 from pulumi_slipway.objects import Object, Ref, mapping
 from pulumi_slipway.sources.components import Loaded
 
-ManifestEntry = str | os.PathLike[str] | Mapping[str, Any]
+Source = str | os.PathLike[str] | Mapping[str, Any]
 
 
 class ComponentArgs(TypedDict, total=False):
     """The same settings as in a stack's config; docs/reference.md describes each."""
 
-    manifests: pulumi.Input[Sequence[pulumi.Input[ManifestEntry]]] | None
+    manifests: pulumi.Input[Sequence[pulumi.Input[Source]]] | None
+    chart: pulumi.Input[Source] | None
+    kustomize: pulumi.Input[Source] | None
+    patches: Sequence[Mapping[str, Any]] | None
+    exclude: Sequence[str | Mapping[str, Any]] | None
     namespace: pulumi.Input[str] | None
     version: pulumi.Input[str] | None
     depends_on: Sequence["str | Component"] | None
@@ -86,7 +90,7 @@ class Component(pulumi.ComponentResource):
     async def _declare_when_known(self, values: Mapping[str, Any], place: Place, rollout: Rollout) -> None:
         member, problems = self._member, Problems()
         try:
-            if (known := await inputs.resolve(values, member.program.mask)) is not None:
+            if (known := await inputs.resolve(values)) is not None:
                 declaration = self._declaration(member.name, known, place, problems)
                 rollout.submit(rollout.prepare([declaration], problems, late=True))
             elif pulumi.runtime.is_dry_run():
@@ -98,7 +102,7 @@ class Component(pulumi.ComponentResource):
                 # Going on without its objects would delete them.
                 raise InputError(f"{place}: a setting is unknown, because what it comes from failed or was skipped")
         except SlipwayError as error:
-            await member.program.stop(error, "InvalidConfig", rollout.key)
+            await member.program.stop(error, rollout.key)
 
     @property
     def health(self) -> pulumi.Output[dict[str, Any]]:

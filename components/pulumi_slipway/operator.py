@@ -10,6 +10,7 @@ from pulumi_slipway.config.models import OperatorSettings
 
 
 class OperatorArgs(ComponentArgs, total=False):
+    olm: str | Mapping[str, Any] | None
     external: bool | Mapping[str, Any] | None
 
 

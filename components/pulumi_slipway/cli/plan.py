@@ -63,7 +63,8 @@ def _of_files(names: list[str]) -> list["Group"]:
 def _of_stack(stack: str | None) -> list["Group"]:
     from pulumi_slipway.cli import stacks
     from pulumi_slipway.config.declarations import Problems, check_dependencies, read_stack
-    from pulumi_slipway.config.stack_file import NAMESPACE, StackFile
+    from pulumi_slipway.config.stack_file import NAMESPACE, StackFile, with_placeholders
+    from pulumi_slipway.sources import model
     from pulumi_slipway.sources.components import groups_of, load_components
 
     root, problems = stacks.root(), Problems()
@@ -71,9 +72,10 @@ def _of_stack(stack: str | None) -> list["Group"]:
     file = StackFile.find(root, stack)
     if file is None:
         raise InputError(f"the project in {root} has no config file Pulumi.{stack}.yaml")
-    _, declared = read_stack(file.values(NAMESPACE), file, problems)
+    _, declared = read_stack(with_placeholders(file.values(NAMESPACE)), file, problems)
     check_dependencies(declared, {}, problems)
-    components = load_components(declared, [], root, file.values("kubernetes").get("namespace") or "default", problems)
+    base = model.Context(root, "", file.values("kubernetes").get("namespace") or "default", "")
+    components = load_components(declared, [], base, problems)
     problems.raise_if_any()
     return groups_of(components)
 

@@ -3,7 +3,7 @@
 import json
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
@@ -146,26 +146,28 @@ class Client:
     def resources_called(self, word: str) -> list[Resource]:
         """The kinds that kubectl would take `word` for: a kind, plural or short name, with an optional `.group`."""
         word, _, group = word.lower().partition(".")
-        return [
+        return _in_preferred_version(
             resource
-            for resource, entry in self._every_kind(group)
+            for resource, entry in self._discover_all(group)
             if word in (resource.kind.lower(), resource.plural, *entry.get("shortNames", ()))
-        ]
+        )
 
     def stored_resources(self) -> list[Resource]:
         """Every kind that has objects to list and delete."""
-        return [r for r, entry in self._every_kind() if {"list", "delete"} <= set(entry.get("verbs", ()))]
+        stored = (r for r, entry in self._discover_all() if {"list", "delete"} <= set(entry.get("verbs", ())))
+        return _in_preferred_version(stored)
 
-    def _every_kind(self, only_group: str = "") -> list[tuple[Resource, Object]]:
+    def every_resource(self) -> list[Resource]:
+        """Every kind, in every version."""
+        return [resource for resource, _ in self._discover_all()]
+
+    def _discover_all(self, only_group: str = "") -> Iterator[tuple[Resource, Object]]:
         groups = ["", *(text(group, "name") for group in entries(self.request("GET", "/apis"), "groups"))]
-        found: dict[tuple[str, str], tuple[Resource, Object]] = {}
         for group in [only_group] if only_group else groups:
             try:
-                for resource, entry in self._discover(group, "", fresh=False):
-                    found.setdefault((group, resource.kind), (resource, entry))
+                yield from self._discover(group, "", fresh=False)
             except ApiError:
                 continue  # a broken aggregated API must not hide the others
-        return list(found.values())
 
     def _discover(self, group: str, version: str, fresh: bool) -> Iterator[tuple[Resource, Object]]:
         if not version and group and (fresh or group not in self._versions):
@@ -236,6 +238,13 @@ class Client:
             return
         # The header has whole seconds, so a small difference is rounding and not skew.
         self._clock_offset = offset if abs(offset) > timedelta(seconds=2) else timedelta()
+
+
+def _in_preferred_version(resources: Iterable[Resource]) -> list[Resource]:
+    first: dict[tuple[str, str], Resource] = {}
+    for resource in resources:
+        first.setdefault((resource.group, resource.kind), resource)
+    return list(first.values())
 
 
 def _typed(obj: Object, resource: Resource) -> Object:

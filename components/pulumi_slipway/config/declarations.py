@@ -1,15 +1,14 @@
 """Validates what the user declared, and collects every problem with its place."""
 
 import difflib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel, to_snake
 
-from pulumi_slipway.config import models
 from pulumi_slipway.config.base import Model
 from pulumi_slipway.config.models import SECTIONS, ComponentSettings, StackSettings, check_name
 from pulumi_slipway.config.stack_file import PREFIX, KeyPath, StackFile
@@ -18,11 +17,6 @@ from pulumi_slipway.errors import InputError
 from pulumi_slipway.order.model import Role
 
 _M = TypeVar("_M", bound=Model)
-_NESTED: dict[str | int, type[Model]] = {
-    "readiness": models.Readiness,
-    "dropEdges": models.DroppedEdge,
-    "external": models.External,
-}
 _PLAIN_WORDS = {"model_type": "expected a mapping", "dict_type": "expected a mapping", "missing": "is missing"}
 
 
@@ -149,8 +143,7 @@ def _validate(model: type[_M], values: Any, place: Place, component: str, proble
         for step in path:
             at /= step
         if error["type"] == "extra_forbidden":
-            keys = [str(info.alias) for info in _NESTED.get(path[0] if path[1:] else "", model).model_fields.values()]
-            keys += SECTIONS if model is StackSettings else ()
+            keys = [*_keys_at(model, path[:-1]), *(SECTIONS if model is StackSettings else ())]
             cause = "unknown key" + suggestion(str(path[-1]), map(to_snake, keys) if place.call else keys)
         else:
             cause = _PLAIN_WORDS.get(error["type"]) or error["msg"].removeprefix("Value error, ")
@@ -160,6 +153,20 @@ def _validate(model: type[_M], values: Any, place: Place, component: str, proble
         if to_camel(name) in values and not any(error["loc"][:1] == (to_camel(name),) for error in errors):
             partial = partial.model_copy(update={name: _field_value(model, name, values[to_camel(name)])})
     return partial
+
+
+def _keys_at(model: type[Model], path: KeyPath) -> list[str]:
+    for step in path:
+        if isinstance(step, str):
+            model = next(_models_in(model.model_fields[to_snake(step)].annotation), model)
+    return [str(info.alias) for info in model.model_fields.values()]
+
+
+def _models_in(annotation: Any) -> Iterator[type[Model]]:
+    if isinstance(annotation, type) and issubclass(annotation, Model):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)
 
 
 def _field_value(model: type[Model], name: str, value: Any) -> Any:

@@ -10,10 +10,14 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, mod
 
 from pulumi_slipway.config.base import Model, OneOrMany
 from pulumi_slipway.config.defaults import DEFAULT_GRACE_PERIOD
+from pulumi_slipway.config.olm import Olm
+from pulumi_slipway.config.sources import Chart, Kustomize, Patch, Selector, Sha256
 from pulumi_slipway.config.values import parse_duration, parse_range, parse_version
 from pulumi_slipway.health import Rule
 from pulumi_slipway.objects import parse_selector
 from pulumi_slipway.order.model import Role
+
+_SOURCES = ("manifests", "chart", "kustomize", "olm", "external")
 
 
 def check_name(name: str) -> str:
@@ -33,8 +37,20 @@ def _duration(value: object) -> float:
     return value.total_seconds() if isinstance(value, timedelta) else parse_duration(value)
 
 
-def _manifest(entry: object) -> str | Mapping[str, Any]:
+class Pinned(Model):
+    """A URL whose content must not change."""
+
+    url: Annotated[str, Field(pattern=r"^https?://")]
+    sha256: Sha256
+
+
+ManifestEntry = str | Pinned | Mapping[str, Any]
+
+
+def _manifest(entry: object) -> ManifestEntry:
     entry = os.fspath(entry) if isinstance(entry, os.PathLike) else entry
+    if isinstance(entry, Mapping) and "url" in entry and "kind" not in entry:
+        return Pinned.model_validate(entry) if set(entry) != {"url"} else _manifest(entry["url"])
     if isinstance(entry, Mapping) or (isinstance(entry, str) and entry.strip()):
         return entry
     raise ValueError("expected a file, folder, glob, URL or inline object")
@@ -115,7 +131,11 @@ class External(Model):
 class ComponentSettings(Model):
     role: ClassVar[Role]
 
-    manifests: Annotated[list[Annotated[str | Mapping[str, Any], PlainValidator(_manifest)]], OneOrMany] = []
+    manifests: Annotated[list[Annotated[ManifestEntry, PlainValidator(_manifest)]], OneOrMany] = []
+    chart: Chart | None = None
+    kustomize: Kustomize | None = None
+    patches: Annotated[list[Patch], OneOrMany] = []
+    exclude: Annotated[list[Selector], OneOrMany] = []
     namespace: Annotated[str, AfterValidator(_namespace)] | None = None
     version: Annotated[str, AfterValidator(_version)] | None = None
     depends_on: Annotated[list[str], OneOrMany] = []
@@ -132,20 +152,22 @@ class ComponentSettings(Model):
         return None
 
     @model_validator(mode="after")
-    def _has_one_source(self) -> Self:
-        if self.installed_elsewhere is None:
-            if not self.manifests:
-                raise ValueError("needs `manifests`")
-        elif self.manifests:
-            raise ValueError("has both `manifests` and `external`; an external operator is never changed")
-        elif not self.namespace:
-            raise ValueError("`external` needs the `namespace` that the operator runs in")
+    def _has_a_source(self) -> Self:
+        possible = [name for name in _SOURCES if name in type(self).model_fields]
+        given = [name for name in possible if getattr(self, name)]
+        if not given:
+            raise ValueError(f"needs one of {', '.join(f'`{name}`' for name in possible)}")
+        if "external" in given and given[1:]:
+            raise ValueError(f"has both `{given[0]}` and `external`; an external operator is never changed")
+        if given[-1] in ("olm", "external") and not self.namespace:
+            raise ValueError(f"`{given[-1]}` needs the `namespace` that the operator runs in")
         return self
 
 
 class OperatorSettings(ComponentSettings):
     role = Role.OPERATOR
 
+    olm: Olm | None = None
     external: Annotated[External | None, BeforeValidator(lambda v: {} if v is True else None if v is False else v)] = (
         None
     )

@@ -70,6 +70,13 @@ def secure_values(written: Any, decrypted: Any) -> Iterator[str]:
             yield from secure_values(*pair)
 
 
+def with_placeholders(written: Any) -> Any:
+    """For reading a config without Pulumi, where no secret's value is known or needed."""
+    if isinstance(written, dict):
+        return "secret" if set(written) == {"secure"} else {k: with_placeholders(v) for k, v in written.items()}
+    return [with_placeholders(item) for item in written] if isinstance(written, list) else written
+
+
 def _compose(path: Path, root: Path) -> yaml.Node | None:
     try:
         node: yaml.Node | None = yaml.compose(path.read_bytes(), yaml.SafeLoader)

@@ -13,7 +13,9 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.struct_pb2 import Struct
 from pulumi.runtime import config, rpc, settings
 from pulumi.runtime.proto import resource_pb2
+from pulumi.runtime.sync_await import _sync_await
 
+from pulumi_slipway.cluster.connection import Unreachable
 from pulumi_slipway.errors import SlipwayError
 from pulumi_slipway.gates.protocol import Call
 from pulumi_slipway.gates.wire import UNKNOWN, reveal, secret
@@ -44,6 +46,12 @@ def output_of(work: Awaitable[_T]) -> pulumi.Output[_T]:
     return output
 
 
+def wait_for(work: Awaitable[_T]) -> _T:
+    """Blocks the program's top level, as the SDK's own invokes do, while its other tasks go on."""
+    result: _T = _sync_await(work)
+    return result
+
+
 async def state_of(resource: pulumi.Resource) -> dict[str, Any] | None:
     """The outputs that the engine holds for a resource now; those of the stack itself are the last run's.
 
@@ -63,7 +71,7 @@ async def call(provider: pulumi.ProviderResource, function: Call, **request: Any
     reply = await _invoke(function, {"json": secret(json.dumps(request))}, reference)
     answer: dict[str, Any] | None = json.loads(reply["json"]) if reply.get("json", UNKNOWN) != UNKNOWN else None
     if answer and "error" in answer:
-        raise SlipwayError(answer["error"])
+        raise (Unreachable if answer["unreachable"] else SlipwayError)(answer["error"])
     return answer
 
 

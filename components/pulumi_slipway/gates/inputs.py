@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pulumi
@@ -16,8 +16,8 @@ from pulumi_slipway.errors import InputError
 from pulumi_slipway.gates import engine
 from pulumi_slipway.gates.program import Program
 from pulumi_slipway.gates.rollout import Rollout
-from pulumi_slipway.live.masking import Masker
-from pulumi_slipway.objects import entries, mapping
+from pulumi_slipway.gates.secrecy import leaves
+from pulumi_slipway.objects import dig, entries, mapping
 
 _IDENTITY = ("apiVersion", "kind", "metadata")
 
@@ -33,7 +33,8 @@ def stack_config() -> tuple[dict[str, Any], StackFile | None]:
         except ValueError:
             config[key] = written
         if engine.is_secret(PREFIX + key):
-            program.mask.add(secure_values(file.values(NAMESPACE).get(key), config[key]) if file else ())
+            written_secure = list(secure_values(file.values(NAMESPACE).get(key), config[key])) if file else []
+            program.note_secrets(written_secure or _possible_secrets(config[key]))
             # Pulumi does not say which of a key's values are the secret ones.
             for component in mapping(config[key]).values():
                 for manifest in entries(component, "manifests"):
@@ -60,12 +61,24 @@ def rollout_with(settings: StackSettings, opts: pulumi.ResourceOptions, place: P
 
 
 def in_config_spelling(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Python may spell the keys of a readiness rule in snake_case."""
-    rules = values.get("readiness")
-    if not isinstance(rules, list | tuple):
-        return dict(values)
-    spelt = [{to_camel(k) if "_" in k else k: v for k, v in r.items()} if isinstance(r, Mapping) else r for r in rules]
-    return {**values, "readiness": spelt}
+    """Python may spell the keys of a nested setting in snake_case. Users' own data inside it is left alone."""
+
+    def spelt(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [spelt(item) for item in value]
+        if not isinstance(value, Mapping):
+            return value
+        return {to_camel(k) if "_" in str(k) else k: spelt(v) if k == "target" else v for k, v in value.items()}
+
+    return {key: value if key in ("manifests", "requires") else spelt(value) for key, value in values.items()}
+
+
+def _possible_secrets(components: Any) -> Iterator[str]:
+    """For a secret that comes from elsewhere than the stack's file, such as an ESC environment."""
+    for component in mapping(components).values():
+        holders = [dig(component, "chart", "values"), dig(component, "olm", "config")]
+        holders += (patch.get("patch") for patch in entries(component, "patches"))
+        yield from (leaf for leaf in leaves(holders) if isinstance(leaf, str))
 
 
 def needs_resolving(values: Mapping[str, Any]) -> bool:
@@ -78,17 +91,17 @@ def needs_resolving(values: Mapping[str, Any]) -> bool:
     )
 
 
-async def resolve(values: Mapping[str, Any], mask: Masker) -> dict[str, Any] | None:
+async def resolve(values: Mapping[str, Any]) -> dict[str, Any] | None:
     """None if a setting is unknown."""
     resolved = {}
     for key, value in values.items():
-        resolved[key] = await (_manifests(value, mask) if key == "manifests" else _value(value))
+        resolved[key] = await (_manifests(value) if key == "manifests" else _value(value))
     return None if contains_unknowns(resolved) else resolved
 
 
-async def _manifests(value: Any, mask: Masker) -> Any:
+async def _manifests(value: Any) -> Any:
     if isinstance(value, list | tuple):
-        return [await _manifests(entry, mask) for entry in value]
+        return [await _manifests(entry) for entry in value]
     if isinstance(value, Mapping):
         metadata = value.get("metadata")
         if isinstance(metadata, Mapping):
@@ -97,18 +110,24 @@ async def _manifests(value: Any, mask: Masker) -> Any:
             metadata = await _value(metadata)
         return {**value, **{k: await _value(value[k]) for k in _IDENTITY[:2] if k in value}, "metadata": metadata}
     output = pulumi.Output.from_input(value)
-    known = await _value(output)
+    known = await output.future() if await output.is_known() else pulumi.UNKNOWN
     if not await output.is_secret():
         return known
-    mask.add(entry for entry in (known if isinstance(known, list) else [known]) if isinstance(entry, str))
     return [_as_secret(entry) for entry in known] if isinstance(known, list) else _as_secret(known)
 
 
 async def _value(value: Any) -> Any:
-    if not _holds_pending(value):
+    if isinstance(value, Mapping):
+        return {key: await _value(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [await _value(item) for item in value]
+    if not _is_pending(value):
         return value
     output = pulumi.Output.from_input(value)
-    return await output.future() if await output.is_known() else pulumi.UNKNOWN
+    known = await output.future() if await output.is_known() else pulumi.UNKNOWN
+    if await output.is_secret():
+        Program.current().note_secrets(str(leaf) for leaf in leaves(known) if isinstance(leaf, str | int | float))
+    return known
 
 
 def _as_secret(manifest: Any) -> Any:
@@ -135,6 +154,4 @@ def _is_pending(value: Any) -> bool:
 
 
 def _holds_pending(value: Any) -> bool:
-    if isinstance(value, Mapping | list | tuple):
-        return any(map(_holds_pending, value.values() if isinstance(value, Mapping) else value))
-    return _is_pending(value)
+    return any(map(_is_pending, leaves(value)))

@@ -8,9 +8,10 @@ from typing import TypeVar
 from pulumi_slipway.config.defaults import DEFAULT_TIMEOUT
 from pulumi_slipway.health import default_timeout
 from pulumi_slipway.live.watchlist import Search, Subject, Watchlist
-from pulumi_slipway.objects import CRD, NAMESPACE, Ref, kind_defined_by
+from pulumi_slipway.objects import CRD, NAMESPACE, WEBHOOK_CONFIGURATIONS, Object, Ref, kind_defined_by, text
 from pulumi_slipway.order import Needs, Plan, Role
 from pulumi_slipway.sources.components import Loaded
+from pulumi_slipway.sources.model import Step
 from pulumi_slipway.teardown.model import Teardown, offspring_of
 
 _Node = TypeVar("_Node")
@@ -58,17 +59,32 @@ class Layout:
         return [node for node in TopologicalSorter(graph).static_order() if node in graph]
 
     def retained(self, names: Iterable[str]) -> set[Ref]:
-        """The objects of these components, and all that they need."""
+        """The objects of these components and those that a chart says to keep, with all that they need."""
         needed: dict[Ref | str, list[Ref | str]] = {}
         for name, component in self.components.items():
             needed[name] = [*component.manifests, *self.after[name]]
             needed |= {ref: [*self.needs[ref].exist, *self.after[name]] for ref in component.manifests}
-        return {node for node in _closure(names, needed) if isinstance(node, Ref)}
+        kept = (
+            ref for c in self.components.values() for ref, manifest in c.manifests.items() if _is_kept(manifest.obj)
+        )
+        start: list[Ref | str] = [*names, *kept]
+        return {node for node in _closure(start, needed) if isinstance(node, Ref)}
 
     def teardown(self, names: Collection[str], retained: Collection[Ref]) -> Teardown:
         objects = [obj for name in names for obj in self.components[name].objects]
         refs = frozenset(ref for name in names for ref in self.components[name].manifests if ref not in retained)
         return Teardown(refs, self.operators, offspring_of(objects))
+
+    def before_step(self, step: Step) -> list[Ref]:
+        """What a step waits for: not what waits for the step, nor for a webhook that the step may have to set up."""
+        followers: dict[Ref, list[Ref]] = {}
+        for ref, needs in self.needs.items():
+            for before in needs.exist:
+                followers.setdefault(before, []).append(ref)
+        served = {ref for ref in step.after if ref.group_kind in WEBHOOK_CONFIGURATIONS or ref.kind == "APIService"}
+        later = _closure([*step.before, *(ref for ref, needs in self.needs.items() if needs.ready & served)], followers)
+        wanted = {*step.after, Ref(*NAMESPACE, "", step.namespace)}
+        return sorted(ref for ref in wanted - later if ref in self.owner)
 
     def containers(self, name: str) -> list[Ref]:
         """The objects of a component that take others with them when they go."""
@@ -114,6 +130,10 @@ class Layout:
                     served = {crd.partition(".")[2] for crd in external.crds}
                 versions |= dict.fromkeys(served, settings.version)
         return {ref.group: versions[ref.group] for ref in component.manifests if ref.group in versions}
+
+
+def _is_kept(obj: Object) -> bool:
+    return text(obj, "metadata", "annotations", "helm.sh/resource-policy").strip().lower() == "keep"
 
 
 def _closure(start: Iterable[_Node], graph: Mapping[_Node, Collection[_Node]]) -> set[_Node]:

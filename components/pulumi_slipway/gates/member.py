@@ -58,6 +58,7 @@ class ReadyGate:
         objects: Mapping[Subject, KubernetesObject],
         upstream: Sequence["ReadyGate"],
         also_after: Sequence[pulumi.Resource],
+        steps: Sequence[Gate],
         *,
         some_exist: bool,
         on_delete: Mapping[str, Any],
@@ -69,7 +70,8 @@ class ReadyGate:
         # An object that failed or was skipped has no metadata.
         versions = {str(s): text(await obj.metadata.future(), "resourceVersion") for s, obj in objects.items()}
         preview = pulumi.runtime.is_dry_run()
-        held_back = not preview and not (all(versions.values()) and (objects or not blockers))
+        stepped = [await step.clusterId.is_known() for step in steps]
+        held_back = not preview and not (all(versions.values()) and all(stepped) and (objects or not blockers))
         request = {
             "gate": self.name,
             "component": member.name,
@@ -90,7 +92,7 @@ class ReadyGate:
         await member.report(self, verdict)
         if not passed and not preview:
             member.program.failed_gates.add(await member.gate_urn(self.name))
-        self._settled.set_result(({"watch": plain, **on_delete}, [*objects.values(), *also_after]))
+        self._settled.set_result(({"watch": plain, **on_delete}, [*objects.values(), *also_after, *steps]))
         old_trouble = bool(reply and reply["oldTrouble"]) or (held_back and bool(blockers))
         self.result.set_result(Result(passed, old_trouble, half_installed=preview and some_exist and not passed))
 

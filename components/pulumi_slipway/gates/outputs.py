@@ -31,7 +31,7 @@ def when_ready(
             request = {"object": str(locate(member.loaded)), "timeout": 0 if pulumi.runtime.is_dry_run() else timeout}
             reply = await member.providers.call(Call.READ, **request) if result.passed else None
         except SlipwayError as error:
-            await member.program.stop(error, "OutputMissing")
+            await member.program.stop(error)
             raise pulumi.RunError(str(error)) from None
         return take(reply["object"]) if reply and reply["object"] else pulumi.UNKNOWN
 

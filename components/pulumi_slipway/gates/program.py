@@ -1,7 +1,7 @@
 """What all of Slipway's components in one run of a program share."""
 
 import asyncio
-from collections.abc import Awaitable, Collection
+from collections.abc import Awaitable, Collection, Iterable
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 from weakref import WeakKeyDictionary
@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import pulumi
 
 from pulumi_slipway import marks
+from pulumi_slipway.cluster.connection import Unreachable
 from pulumi_slipway.config.declarations import ConfigError
 from pulumi_slipway.config.stack_file import project_root
 from pulumi_slipway.errors import SlipwayError
@@ -37,12 +38,18 @@ class Program:
         self.stack = marks.stack_name(pulumi.get_project(), pulumi.get_stack())
         self.board = Board()
         self.mask = Masker()
+        self.secret_settings: set[str] = set()
         self.failed_gates: set[str] = set()
         self._work: list[asyncio.Future[Any]] = []
         self._declared: set[tuple[str, str]] = set()
         self._stopped: asyncio.Future[None] = asyncio.Future()
         self._running = False
         pulumi.runtime.register_stack_transformation(self._note_declared)
+
+    def note_secrets(self, values: Iterable[str]) -> None:
+        """Takes secret settings that had to be read in the clear, so that what is made of them is secret again."""
+        self.secret_settings.update(filter(None, values))
+        self.mask.add(self.secret_settings)
 
     def start(self, work: Awaitable[object]) -> None:
         """`health` is final once all work has ended. Work that raises ends the program."""
@@ -55,13 +62,13 @@ class Program:
 
     def refuse(self, error: SlipwayError, cluster_key: str = "") -> NoReturn:
         """Ends the program from its top level, with the cause in `health`."""
-        self._fault(error, "InvalidConfig", cluster_key)
-        self.start(self.stop(error, "InvalidConfig"))
+        self._fault(error, cluster_key)
+        self.start(self.stop(error))
         raise pulumi.RunError(self.mask(str(error))) from None
 
-    async def stop(self, error: SlipwayError, reason: str, cluster_key: str = "") -> None:
+    async def stop(self, error: SlipwayError, cluster_key: str = "") -> None:
         """Ends the program from one of its tasks. A program that fails deletes nothing."""
-        self._fault(error, reason, cluster_key)
+        self._fault(error, cluster_key)
         await self.board.publish()
         self._halt(error)
 
@@ -77,7 +84,8 @@ class Program:
     def failed(self) -> bool:
         return self.board.has_fault or self._stopped.done()
 
-    def _fault(self, error: SlipwayError, reason: str, cluster_key: str) -> None:
+    def _fault(self, error: SlipwayError, cluster_key: str) -> None:
+        reason = "ClusterUnreachable" if isinstance(error, Unreachable) else "Refused"
         by_component = error.by_component if isinstance(error, ConfigError) else {}
         self.board.fail(
             Verdict(State.UNHEALTHY, reason, self.mask(str(error))),

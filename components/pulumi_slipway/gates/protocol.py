@@ -24,6 +24,10 @@ class Phase(StrEnum):
     """After some objects: passes when they are ready."""
     GUARD = "guard"
     """After what others may depend on: its deletion checks that nobody does."""
+    STEP = "step"
+    """Does a source's own work, such as a chart's hooks."""
+    MEMORY = "memory"
+    """Keeps the first of the values that a chart generates anew at each rendering."""
 
 
 class Call(StrEnum):
@@ -31,6 +35,7 @@ class Call(StrEnum):
 
     INSPECT = "slipway:index:inspect"
     WAIT = "slipway:index:wait"
+    CAPABILITIES = "slipway:index:capabilities"
     EMIT = "slipway:index:emit"
     READ = "slipway:index:read"
     CLEAR = "slipway:index:clear"

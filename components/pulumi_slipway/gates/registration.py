@@ -12,15 +12,17 @@ from pulumi_slipway.gates import admission, engine
 from pulumi_slipway.gates.admission import Facts
 from pulumi_slipway.gates.layout import Layout
 from pulumi_slipway.gates.member import Member, ReadyGate
+from pulumi_slipway.gates.memory import Memory
 from pulumi_slipway.gates.program import Program
 from pulumi_slipway.gates.protocol import Phase
 from pulumi_slipway.gates.providers import Providers
 from pulumi_slipway.gates.resources import Gate, KubernetesObject, type_of, with_annotations
-from pulumi_slipway.gates.secrecy import learn_secrets
+from pulumi_slipway.gates.secrecy import concealed, learn_secrets
 from pulumi_slipway.health import State, Verdict
 from pulumi_slipway.live.watchlist import Subject, Watchlist
 from pulumi_slipway.objects import Object, Ref
 from pulumi_slipway.order import Role
+from pulumi_slipway.sources.model import Step
 from pulumi_slipway.teardown.model import Teardown
 
 _PASSING_FAULT = re.compile(r"failed calling webhook|conversion webhook for|the object has been modified")
@@ -41,12 +43,20 @@ class Registrar:
         self._upstream: dict[Ref, list[ReadyGate]] = {}
         self._facts: dict[Ref, Facts] = {}
         self._watchlists: dict[str, Watchlist] = {}
-        self._by_name: dict[str, tuple[Member, Ref]] = {}
+        self._memories: dict[str, Memory] = {}
+        self._steps: dict[str, list[tuple[Step, Gate]]] = {}
+        self._by_name: dict[str, tuple[Member, str]] = {}
         self._hook = pulumi.ErrorHook(marks.with_key("slipway", cluster_key), self._on_error)
 
     def register(self, admitted: "Round") -> None:
         layout = admitted.layout
         self._watchlists |= admitted.watchlists
+        for name in admitted.watchlists:
+            member = self._members[name]
+            self._memories[name] = Memory(member, layout.components[name], admitted.start)
+            self._steps[name] = [
+                (step, self._step_gate(step, member, admitted)) for step in layout.components[name].steps
+            ]
         operators = {runner for runners in layout.operators.values() for runner in runners}
         for node in layout.in_order(admitted.watchlists):
             if not isinstance(node, Ref):
@@ -60,10 +70,11 @@ class Registrar:
 
     def _register_object(self, ref: Ref, member: Member, admitted: "Round") -> KubernetesObject:
         layout = admitted.layout
-        obj, needs = layout.components[member.name].manifests[ref].obj, layout.needs[ref]
+        manifest, needs = layout.components[member.name].manifests[ref], layout.needs[ref]
+        obj = self._memories[member.name].restore(manifest, concealed(manifest, self._program.secret_settings))
         name = marks.resource_name(ref, self._key)
         facts = self._facts[ref] = admitted.found.get(str(Subject.of(obj)), {})
-        self._by_name[name] = member, ref
+        self._by_name[name] = member, str(ref)
         earlier = [self._members[other] for other in admitted.after(member.name)]
         operators = [self._members[other] for other in sorted(needs.operators)]
         own_gates = [self._object_gate(before, layout) for before in sorted(needs.ready)]
@@ -71,6 +82,7 @@ class Registrar:
         direct: list[pulumi.Resource] = [admitted.start]
         direct += (self._objects[before] for before in sorted(needs.exist))
         direct += (self._guards[before] for before in sorted(needs.exist) if before in self._guards)
+        direct += (gate for step, gate in self._steps[member.name] if ref in step.before)
         # What exists may be the repair of its own component, so old trouble there does not hold it back.
         repairable = [g for g, b in zip(own_gates, sorted(needs.ready), strict=True) if layout.owner[b] == member.name]
         dependencies = self._dependencies(obj, direct, earlier, gates, repairable if facts.get("exists") else [])
@@ -80,7 +92,7 @@ class Registrar:
         retained = ref not in admitted.teardown.objects
         if retained:
             ours[marks.RETAIN] = "true"
-        if (fixed := admission.fixed_fields(obj)) is not None:
+        if (fixed := admission.fixed_fields(manifest.obj)) is not None:
             ours[marks.FIXED] = _digest(ref, fixed, facts)
         inputs = with_annotations(obj, ours)
         if gates and pulumi.runtime.is_dry_run():
@@ -120,8 +132,36 @@ class Registrar:
             watchlist = layout.object_watchlist(ref, self._watchlists[member.name])
             gate = self._ready[ref] = ReadyGate(member, marks.resource_name(ref))
             objects, exists = {watchlist.subjects[0]: self._objects[ref]}, bool(self._facts[ref].get("exists"))
-            self._program.start(gate.run(watchlist, objects, self._upstream[ref], [], some_exist=exists, on_delete={}))
+            self._program.start(
+                gate.run(watchlist, objects, self._upstream[ref], [], [], some_exist=exists, on_delete={})
+            )
         return self._ready[ref]
+
+    def _step_gate(self, step: Step, member: Member, admitted: "Round") -> Gate:
+        """It has no parent, so that a change of component does not run it as a delete and a create."""
+
+        async def dependencies() -> list[pulumi.Resource]:
+            await member.resource.urn.future()
+            earlier = [self._members[other].ready.resource for other in admitted.after(member.name)]
+            return [admitted.start, *earlier, *(self._objects[ref] for ref in admitted.layout.before_step(step))]
+
+        name, watchlist = marks.with_key(f"step:{step.name}", self._key), self._watchlists[member.name]
+        self._by_name[name] = member, step.name
+        inputs = {
+            "action": step.action,
+            "spec": self._memories[member.name].restore_spec(step),
+            "timeout": watchlist.timeout,
+            "gracePeriod": watchlist.grace_period,
+            "showLogs": member.show_logs,
+        }
+        subjects = {*step.before, *step.after}
+        options = pulumi.ResourceOptions(
+            depends_on=member.options.depends_on,
+            protect=vars(member.resource)["_protect"],
+            retain_on_delete=bool(subjects) and subjects.isdisjoint(admitted.teardown.objects),
+            hooks=pulumi.ResourceHookBinding(on_error=[self._hook]),
+        )
+        return Gate(name, Phase.STEP, inputs, self._providers, dependencies(), opts=options)
 
     def _guard(self, name: str, member: Member, refs: list[Ref], admitted: "Round", *, drain: bool = False) -> Gate:
         inputs = {"teardown": admitted.teardown.only(refs).to_plain(), **(self._draining(member) if drain else {})}
@@ -147,10 +187,13 @@ class Registrar:
         on_delete = {"teardown": Teardown(own.objects, admitted.teardown.operators, own.offspring).to_plain()}
         if own.operators:
             on_delete = {"teardown": own.to_plain(), **self._draining(member)}
+        steps = [gate for _, gate in self._steps[member.name]]
         some_exist = not manifests or any(self._facts[ref].get("exists") for ref in manifests)
         watchlist = self._watchlists[member.name]
         self._program.start(
-            member.ready.run(watchlist, objects, upstream, also_after, some_exist=some_exist, on_delete=on_delete)
+            member.ready.run(
+                watchlist, objects, upstream, also_after, steps, some_exist=some_exist, on_delete=on_delete
+            )
         )
 
     async def _on_error(self, failure: pulumi.ErrorHookArgs) -> bool:
@@ -161,8 +204,8 @@ class Registrar:
         if _PASSING_FAULT.search(words) and tries <= len(_RETRY_DELAYS):
             await asyncio.sleep(_RETRY_DELAYS[tries - 1])
             return True
-        member, ref = self._by_name[failure.name]
-        await member.report(ref, Verdict(State.UNHEALTHY, "ApplyFailed", f"{ref}: {self._program.mask(words)}"))
+        member, subject = self._by_name[failure.name]
+        await member.report(subject, Verdict(State.UNHEALTHY, "ApplyFailed", f"{subject}: {self._program.mask(words)}"))
         return False
 
 

@@ -25,7 +25,8 @@ _MAKES_PODS["batch"] = ("CronJob", "Job")
 
 class Gate(pulumi.CustomResource):
     clusterId: pulumi.Output[str]
-    leaving: pulumi.Output[list[str]]
+    leaving: pulumi.Output[dict[str, Any] | None]
+    values: pulumi.Output[dict[str, str]]
 
     def __init__(
         self,
@@ -35,12 +36,14 @@ class Gate(pulumi.CustomResource):
         providers: Providers,
         depends_on: Dependencies = (),
         parent: pulumi.Resource | None = None,
+        opts: pulumi.ResourceOptions | None = None,
     ) -> None:
-        # Never protected: a gate goes whenever the graph changes shape, and takes nothing with it.
+        # Not protected like its parent: a gate goes whenever the graph changes shape, and takes nothing with it.
         options = pulumi.ResourceOptions(
             parent=parent, provider=providers.gates, depends_on=_as_input(depends_on), protect=False
         )
-        outputs = {"clusterId": None, "leaving": None}
+        options = pulumi.ResourceOptions.merge(options, opts)
+        outputs = {"clusterId": None, "leaving": None, "values": None}
         super().__init__(GATE_TYPE, name, {"format": FORMAT, "phase": str(phase), **inputs, **outputs}, options)
 
 

@@ -2,15 +2,15 @@
 
 import asyncio
 from collections.abc import Awaitable, Sequence
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import pulumi
 
 from pulumi_slipway import marks
-from pulumi_slipway.cluster.connection import Unreachable
 from pulumi_slipway.config.declarations import Declaration, Problems, check_dependencies
 from pulumi_slipway.errors import InputError, SlipwayError
-from pulumi_slipway.gates import admission
+from pulumi_slipway.gates import admission, engine
 from pulumi_slipway.gates.layout import Layout
 from pulumi_slipway.gates.member import Member
 from pulumi_slipway.gates.program import Program
@@ -21,6 +21,7 @@ from pulumi_slipway.gates.resources import Gate
 from pulumi_slipway.live.watchlist import Subject
 from pulumi_slipway.order import Missing, Plan, Role
 from pulumi_slipway.sources.components import Loaded, load_components, order_components
+from pulumi_slipway.sources.model import Capabilities, Context
 
 _rollouts: WeakKeyDictionary[Program, dict[str, "Rollout"]] = WeakKeyDictionary()
 
@@ -46,6 +47,8 @@ class Rollout:
         self._missing: list[Missing] = []
         self._waiting: list[Member] | None = None
         self._rounds = 0
+        self._offered: Capabilities | None = None
+        self._asking: asyncio.Future[Any] | None = None
         self._one_at_a_time = asyncio.Lock()
 
     def join(self, name: str, role: Role, resource: pulumi.ComponentResource, opts: pulumi.ResourceOptions) -> Member:
@@ -62,15 +65,22 @@ class Rollout:
         known = dict.fromkeys(earlier_names) | {component.name: component.declaration for component in earlier}
         check_dependencies(declared, known, problems)
         everything = [member.loaded for member in self.members.values() if member.loaded]
-        components = load_components(
-            declared, everything, self._program.root, self.providers.default_namespace, problems
-        )
+        program, namespace = self._program, self.providers.default_namespace
+        base = Context(program.root, "", namespace, "", self._capabilities, program.secret_settings)
+        components = load_components(declared, everything, base, problems)
         problems.raise_if_any()
         plan = order_components(components, earlier)
         self._plans.append(plan)
         new = {ref for component in components for ref in component.manifests}
         self._missing += (missing for missing in plan.missing if missing.source in new)
         return components
+
+    def _capabilities(self) -> Capabilities:
+        if self._offered is None:
+            self._asking = asyncio.ensure_future(self.providers.call(Call.CAPABILITIES))
+            reply = engine.wait_for(self._asking)
+            self._offered = Capabilities(reply["version"], reply["apiVersions"]) if reply else Capabilities()
+        return self._offered
 
     def submit(self, components: Sequence[Loaded]) -> None:
         """All that the program declares before it next waits is checked together."""
@@ -86,12 +96,12 @@ class Rollout:
             async with self._one_at_a_time:
                 await work
         except SlipwayError as error:
-            await self._program.stop(
-                error, "ClusterUnreachable" if isinstance(error, Unreachable) else "Refused", self.key
-            )
+            await self._program.stop(error, self.key)
 
     async def _admit(self) -> None:
         settings = await self.providers.settings
+        while self._asking and self._offered is None and not self._program.failed:
+            await asyncio.sleep(0.01)  # the top level is paused at a chart, with more of this round to declare
         members, self._waiting = self._waiting or [], None
         components = [member.loaded for member in members if member.loaded]
         if self._program.failed or not (members or await self._program.board.had_components()):

@@ -1,17 +1,16 @@
 """Loads the objects of declared components, and orders them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 from pulumi_slipway.config.declarations import Declaration, Problems
 from pulumi_slipway.errors import InputError
 from pulumi_slipway.objects import Object, Ref, is_built_in
 from pulumi_slipway.order import Group, Plan, infer
-from pulumi_slipway.sources import manifests
+from pulumi_slipway.sources import olm, patches, rendering
 from pulumi_slipway.sources.manifests import duplicates
-from pulumi_slipway.sources.model import Manifest
-from pulumi_slipway.sources.placement import place, scopes_in
+from pulumi_slipway.sources.model import Capabilities, Context, Manifest, Rendered, Step
+from pulumi_slipway.sources.placement import Scopes, api_versions_of, place, scopes_in
 
 MAX_OBJECTS = 50_000
 
@@ -22,6 +21,7 @@ class Loaded:
 
     declaration: Declaration
     manifests: dict[Ref, Manifest]
+    steps: Sequence[Step] = ()
     defaulted: Sequence[Ref] = ()
     """The objects that nothing gave a namespace, so that they went to the default one."""
 
@@ -35,25 +35,66 @@ class Loaded:
 
 
 def load_components(
-    declared: Sequence[Declaration], earlier: Sequence[Loaded], root: Path, default_namespace: str, problems: Problems
+    declared: Sequence[Declaration], earlier: Sequence[Loaded], base: Context, problems: Problems
 ) -> list[Loaded]:
-    written = {declaration.name: _read(declaration, root, problems) for declaration in declared}
-    if sum(map(len, written.values())) > MAX_OBJECTS:
+    """`base` has the stack's default namespace, and the capabilities of the bare cluster."""
+    rendered: dict[str, list[Rendered]] = {declaration.name: [] for declaration in declared}
+
+    def written() -> list[Object]:
+        return [*_objects(earlier), *(m.obj for parts in rendered.values() for part in parts for m in part.manifests)]
+
+    def capabilities() -> Capabilities:
+        target = base.capabilities()
+        return Capabilities(target.version, sorted({*target.api_versions, *api_versions_of(written())}))
+
+    for stage in (rendering.sources_of, rendering.chart_of):
+        for declaration in declared:
+            namespace = declaration.settings.namespace or base.namespace
+            context = replace(base, component=declaration.name, namespace=namespace, capabilities=capabilities)
+            for render in stage(declaration, context):
+                try:
+                    rendered[declaration.name].append(render())
+                except InputError as error:
+                    problems.add(declaration.name, *error.problems)
+    if len(everything := written()) > MAX_OBJECTS:
         raise InputError(f"the stack has more objects than the limit of {MAX_OBJECTS:,}")
-    scopes = scopes_in([*_objects(earlier), *(item.obj for items in written.values() for item in items)])
+    scopes = scopes_in(everything)
     seen = {ref: manifest for component in earlier for ref, manifest in component.manifests.items()}
-    loaded = []
-    for declaration in declared:
-        namespace = declaration.settings.namespace
-        placed, defaulted = [], []
-        for item in written[declaration.name]:
-            placed.append(Manifest(place(item.obj, namespace or default_namespace, scopes), item.origin))
-            if placed[-1].ref.namespace and not (namespace or item.ref.namespace):
-                defaulted.append(placed[-1].ref)
-        if repeats := duplicates(placed, seen):
-            problems.add(declaration.name, *repeats)
-        loaded.append(Loaded(declaration, {manifest.ref: manifest for manifest in placed}, defaulted))
-    return loaded
+    return [_assemble(d, rendered[d.name], base.namespace, scopes, seen, problems) for d in declared]
+
+
+def _assemble(
+    declaration: Declaration,
+    parts: Sequence[Rendered],
+    default_namespace: str,
+    scopes: Scopes,
+    seen: dict[Ref, Manifest],
+    problems: Problems,
+) -> Loaded:
+    name, settings = declaration.name, declaration.settings
+    namespace = settings.namespace or default_namespace
+    items = [manifest for part in parts for manifest in part.manifests]
+    # If a source failed, its patches would only add false complaints that they match nothing.
+    if (settings.patches or settings.exclude) and name not in problems.by_component:
+        try:
+            items = patches.apply(items, settings.patches, settings.exclude, namespace, str(declaration.place))
+        except InputError as error:
+            problems.add(name, *error.problems)
+    placed = [replace(item, obj=place(item.obj, namespace, scopes)) for item in items]
+    if repeats := duplicates(placed, seen):
+        problems.add(name, *repeats)
+    steps: list[Step] = []
+    for part in parts:
+        origins = {manifest.origin for manifest in part.manifests}
+        own = [manifest for manifest in placed if manifest.origin in origins]
+        steps += part.steps(own)
+    steps += (step for step in olm.steps_for(placed) if all(step.name != other.name for other in steps))
+    defaulted = [
+        now.ref
+        for was, now in zip(items, placed, strict=True)
+        if now.ref.namespace and not (settings.namespace or was.ref.namespace)
+    ]
+    return Loaded(declaration, {manifest.ref: manifest for manifest in placed}, steps, defaulted)
 
 
 def groups_of(new: Sequence[Loaded], earlier: Sequence[Loaded] = ()) -> list[Group]:
@@ -75,16 +116,6 @@ def groups_of(new: Sequence[Loaded], earlier: Sequence[Loaded] = ()) -> list[Gro
 
 def order_components(new: Sequence[Loaded], earlier: Sequence[Loaded]) -> Plan:
     return infer(groups_of(new, earlier), [component.name for component in earlier])
-
-
-def _read(declaration: Declaration, root: Path, problems: Problems) -> list[Manifest]:
-    found: list[Manifest] = []
-    for index, entry in enumerate(declaration.settings.manifests):
-        try:
-            found += manifests.load(entry, root, str(declaration.place / "manifests" / index))
-        except InputError as error:
-            problems.add(declaration.name, *error.problems)
-    return found
 
 
 def _objects(components: Iterable[Loaded]) -> list[Object]:

@@ -1,6 +1,7 @@
 """The `manifests` source: files, folders, globs, URLs and inline objects."""
 
 import glob
+import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -12,11 +13,13 @@ from pulumi_slipway.sources.documents import MAX_BYTES, Document, read_documents
 from pulumi_slipway.sources.model import Manifest
 
 _SUFFIXES = (".yaml", ".yml", ".json")
-_IDENTITY = (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace"))
+IDENTITY = (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace"))
 _API_VERSION = re.compile(r"([a-z0-9][-a-z0-9.]*/)?[a-z][-a-z0-9]*")
 
 
-def load(entry: str | Mapping[str, Any], root: Path, place: str, *, to_apply: bool = True) -> list[Manifest]:
+def load(
+    entry: str | Mapping[str, Any], root: Path, place: str, *, to_apply: bool = True, sha256: str = ""
+) -> list[Manifest]:
     """The objects of one `manifests` entry. `place` says where the entry was written."""
     if not isinstance(entry, str):
         return objects_in([Document(dict(entry), place)])
@@ -24,8 +27,10 @@ def load(entry: str | Mapping[str, Any], root: Path, place: str, *, to_apply: bo
         # Imported here, so that `slipway check` starts without an HTTP client.
         from pulumi_slipway.sources.fetch import fetch, shown
 
-        name = shown(entry)
-        found = objects_in(read_documents(fetch(entry), name), to_apply=to_apply)
+        name, data = shown(entry), fetch(entry)
+        if sha256 and (actual := hashlib.sha256(data).hexdigest()) != sha256:
+            raise InputError(f"{_at(place)}{name} has the sha256 {actual}, not {sha256}")
+        found = objects_in(read_documents(data, name), to_apply=to_apply)
     else:
         name, found, problems = entry, [], []
         for path in _files(entry, root, place):
@@ -109,9 +114,9 @@ def _problems(content: Any, to_apply: bool) -> Iterator[str]:
         yield "not a Kubernetes object: expected a mapping with apiVersion, kind and metadata"
         return
     if text(content, "apiVersion").startswith("kustomize.config.k8s.io/"):
-        yield "a kustomization is not an object; render it with `kubectl kustomize` and name the result"
+        yield "a kustomization is not an object; name its folder under `kustomize:`"
         return
-    for path in _IDENTITY if to_apply else _IDENTITY[:2]:
+    for path in IDENTITY if to_apply else IDENTITY[:2]:
         field, value = ".".join(path), dig(content, *path)
         if value in (None, ""):
             if field != "metadata.namespace":

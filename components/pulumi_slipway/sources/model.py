@@ -74,3 +74,24 @@ class Rendered:
     manifests: Sequence[Manifest]
     steps: Callable[[Sequence[Manifest]], Sequence[Step]] = field(default=lambda placed: ())
     """Given this source's manifests as they will be applied: patched, filtered and in their namespaces."""
+
+
+def value_at(value: Any, path: FieldPath) -> Any:
+    """None if there is nothing there."""
+    try:
+        for step in path:
+            value = value[step]
+    except (LookupError, TypeError):
+        return None
+    return value
+
+
+def replaced(value: Any, path: FieldPath, change: Callable[[Any], Any]) -> Any:
+    """A copy with `change` applied to what is at `path`, if anything is."""
+    if not path:
+        return change(value)
+    if not isinstance(value, dict | list) or value_at(value, path[:1]) is None:
+        return value
+    copy: Any = value.copy()
+    copy[path[0]] = replaced(copy[path[0]], path[1:], change)
+    return copy

@@ -1,9 +1,18 @@
 """Makes a manifest ready to apply: in its namespace, and without what only the server may write."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from pulumi_slipway import catalog
-from pulumi_slipway.objects import CRD, Object, Ref, is_built_in, is_built_in_cluster_scoped, kind_defined_by, text
+from pulumi_slipway.objects import (
+    CRD,
+    Object,
+    Ref,
+    entries,
+    is_built_in,
+    is_built_in_cluster_scoped,
+    kind_defined_by,
+    text,
+)
 
 _SERVER_FIELDS = (
     "creationTimestamp",
@@ -24,6 +33,15 @@ Scopes = Mapping[tuple[str, str], bool]
 def scopes_in(objects: Iterable[Object]) -> Scopes:
     crds = (obj for obj in objects if Ref.of(obj).group_kind == CRD)
     return {kind_defined_by(crd): text(crd, "spec", "scope") != "Cluster" for crd in crds}
+
+
+def api_versions_of(objects: Iterable[Object]) -> Iterator[str]:
+    """What the CRDs among these objects add to a cluster, as Helm lists it."""
+    for crd in (obj for obj in objects if Ref.of(obj).group_kind == CRD):
+        group, kind = kind_defined_by(crd)
+        for version in entries(crd, "spec", "versions"):
+            if version.get("served"):
+                yield from (f"{group}/{version.get('name')}", f"{group}/{version.get('name')}/{kind}")
 
 
 def is_namespaced(ref: Ref, scopes: Scopes) -> bool | None:

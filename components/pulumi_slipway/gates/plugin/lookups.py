@@ -64,6 +64,13 @@ def _is_absent(session: Session, ref: Ref) -> bool:
         return False
 
 
+def capabilities(session: Session) -> dict[str, Any]:
+    version = session.client.request("GET", "/version")["gitVersion"]
+    kinds = session.client.every_resource()
+    served = {name for kind in kinds for name in (kind.api_version, f"{kind.api_version}/{kind.kind}")}
+    return {"version": version, "apiVersions": sorted(served)}
+
+
 def emit(session: Session, arguments: Mapping[str, Any]) -> dict[str, Any]:
     verdict = verdict_from_plain(arguments["verdict"])
     stack, component, role, namespace = (arguments[key] for key in ("stack", "component", "role", "namespace"))

@@ -16,9 +16,10 @@ from pulumi.runtime.proto import plugin_pb2, provider_pb2, provider_pb2_grpc, st
 from pulumi_slipway.cluster.connection import Unreachable
 from pulumi_slipway.cluster.identity import are_comparable
 from pulumi_slipway.errors import SlipwayError
-from pulumi_slipway.gates.plugin import lookups
+from pulumi_slipway.gates.plugin import lookups, memory
 from pulumi_slipway.gates.plugin.guards import Guards
 from pulumi_slipway.gates.plugin.session import Session
+from pulumi_slipway.gates.plugin.steps import Steps
 from pulumi_slipway.gates.plugin.waits import Request, Waits
 from pulumi_slipway.gates.protocol import FORMAT, PACKAGE, Call, Phase, other_cluster
 from pulumi_slipway.gates.wire import UNKNOWN, reveal, secret
@@ -38,6 +39,7 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
         self._session = Session(self._engine_address, settings)
         self._waits = Waits(self._session)
         self._guards = Guards(self._session)
+        self._steps = Steps(self._session)
 
     def GetPluginInfo(self, request: empty_pb2.Empty, context: Context) -> plugin_pb2.PluginInfo:
         return plugin_pb2.PluginInfo(version=version("pulumi-slipway"))
@@ -52,6 +54,7 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
     def Cancel(self, request: empty_pb2.Empty, context: Context) -> empty_pb2.Empty:
         self._session.cancelled.set()
         self._waits.cancel()
+        self._steps.cancel()
         return empty_pb2.Empty()
 
     def Invoke(self, request: provider_pb2.InvokeRequest, context: Context) -> provider_pb2.InvokeResponse:
@@ -60,6 +63,7 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
         functions: dict[str, Callable[[], Plain]] = {
             Call.INSPECT: lambda: lookups.inspect(session, self._waits, arguments),
             Call.WAIT: lambda: self._waits.step(arguments),
+            Call.CAPABILITIES: lambda: lookups.capabilities(session),
             Call.EMIT: lambda: lookups.emit(session, arguments),
             Call.READ: lambda: lookups.read(session, arguments),
             Call.CLEAR: lambda: self._guards.clear(arguments),
@@ -67,7 +71,7 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
         try:
             answer = functions[request.tok]()
         except SlipwayError as error:
-            answer = {"error": str(error)}
+            answer = {"error": str(error), "unreachable": isinstance(error, Unreachable)}
         return provider_pb2.InvokeResponse(**{"return": _struct({"json": secret(json.dumps(answer))})})  # type: ignore[arg-type]
 
     def Check(self, request: provider_pb2.CheckRequest, context: Context) -> provider_pb2.CheckResponse:
@@ -80,6 +84,10 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
         """Quick, because the engine runs one at a time. A gate never asks to be replaced."""
         old, new, recorded = _plain(request.old_inputs), _plain(request.news), _plain(request.olds).get("clusterId", "")
         changed = [key for key in sorted(old.keys() | new.keys()) if old.get(key) != new.get(key)]
+        if new["phase"] == Phase.MEMORY:
+            changed = [key for key in changed if key != "fresh"]
+        elif new["phase"] == Phase.STEP:
+            changed = [key for key in changed if key == "spec"]
         outcome = self._waits.outcomes.get(_name(request.urn))
         if new["phase"] == Phase.READY and not (outcome and outcome.passed):
             changed.append("health")
@@ -91,7 +99,12 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
 
     def Create(self, request: provider_pb2.CreateRequest, context: Context) -> provider_pb2.CreateResponse:
         with _reported(context):
-            outputs = {"clusterId": self._session.cluster_id()}
+            new = _plain(request.properties)
+            outputs: Plain = {"clusterId": self._session.cluster_id()}
+            if new["phase"] == Phase.MEMORY:
+                outputs["values"] = secret(memory.recall(self._session, {}, new))
+            if new["phase"] == Phase.STEP and not request.preview:
+                self._steps.run("create", request.urn, new)
             if not request.preview:
                 self._pass(request.urn, request.properties, outputs, context)
         return provider_pb2.CreateResponse(id=_name(request.urn), properties=_struct(outputs))
@@ -102,6 +115,11 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
             outputs: Plain = {"clusterId": self._cluster_to_record(old.get("clusterId", ""))}
             if new["phase"] == Phase.START:
                 outputs["leaving"] = self._leaving(old, _plain(request.old_inputs), new, request.urn).to_plain()
+            if new["phase"] == Phase.MEMORY:
+                outputs["values"] = secret(memory.recall(self._session, old.get("values", {}), new))
+            was = _plain(request.old_inputs).get("spec")
+            if new["phase"] == Phase.STEP and not request.preview and new["spec"] != was:
+                self._steps.run("update", request.urn, new, json.loads(was or "{}"))
             if not request.preview:
                 self._pass(request.urn, request.news, outputs, context)
         return provider_pb2.UpdateResponse(properties=_struct(outputs))
@@ -115,7 +133,9 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
             try:
                 if words := self._refusal(_plain(request.properties).get("clusterId", "")):
                     raise SlipwayError(words)
-                if inputs["phase"] != Phase.START:
+                if inputs["phase"] == Phase.STEP:
+                    self._steps.run("delete", request.urn, inputs)
+                elif inputs["phase"] != Phase.START:
                     self._guards.before_deleting(inputs, request.urn)
             except Unreachable as error:
                 if not self._session.delete_unreachable:
