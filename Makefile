@@ -17,8 +17,12 @@ up: $(INSTALLED)
 	@$(IN_SANDBOX) && pulumi stack select --create "$(STACK)" && pulumi up --yes --stack "$(STACK)"
 
 # `sandbox up` revives a sandbox that was killed. It is stopped even if the destroy fails.
+ifeq ($(shell test -d "$(SANDBOX_DIR)" && echo yes),yes)
 down: $(INSTALLED)
-	@status=0; \
+endif
+down:
+	@test -d "$(SANDBOX_DIR)" || { echo "There is no sandbox in $(SANDBOX_DIR)."; exit 0; }; \
+	status=0; \
 	if [ -f "$(SANDBOX_DIR)/kubeconfig" ]; then \
 		$(SANDBOX) up >/dev/null && $(IN_SANDBOX) && \
 		if pulumi stack select "$(STACK)" 2>/dev/null; then pulumi destroy --yes --stack "$(STACK)"; fi; \
