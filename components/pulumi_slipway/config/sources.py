@@ -5,11 +5,12 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, PlainValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, field_validator, model_validator
 
 from pulumi_slipway.config.base import Model, OneOrMany
 from pulumi_slipway.objects import parse_selector
 
+RELEASE_NAME = r"[a-z0-9]([-a-z0-9.]{0,51}[a-z0-9])?"
 _URLS = ("http://", "https://", "oci://")
 
 
@@ -37,7 +38,7 @@ LocalPath = Annotated[
     str, BeforeValidator(lambda v: os.fspath(v) if isinstance(v, os.PathLike) else v), _matching(r"\s*\S.*", "a path")
 ]
 Sha256 = Annotated[str, _matching(r"[0-9a-fA-F]{64}", "64 hexadecimal digits"), AfterValidator(str.lower)]
-ReleaseName = Annotated[str, _matching(r"[a-z0-9]([-a-z0-9.]{0,51}[a-z0-9])?", "up to 53 of a-z, 0-9, '-' and '.'")]
+ReleaseName = Annotated[str, _matching(RELEASE_NAME, "up to 53 of a-z, 0-9, '-' and '.'")]
 
 
 class Chart(Model):
@@ -49,6 +50,8 @@ class Chart(Model):
     name: Annotated[str, _matching(r"\w[-\w.]*", "a chart's name, without a repository")] | None = None
     version: Annotated[str, _matching(r"v?\d[-+\w.]*", "one exact version, such as 1.2.3")] | None = None
     sha256: Sha256 | None = None
+    username: str | None = None
+    password: str | None = Field(default=None, repr=False)
     release: ReleaseName | None = None
     values: dict[str, Any] = {}
     values_files: Annotated[list[LocalPath], OneOrMany] = []
@@ -62,8 +65,17 @@ class Chart(Model):
             return {"url": written}
         return {"path": written} if isinstance(written, str | os.PathLike) else written
 
+    @field_validator("version", "kube_version", mode="before")
+    @classmethod
+    def _is_quoted(cls, written: Any) -> Any:
+        if isinstance(written, float):
+            raise ValueError("quote it, since YAML reads 1.30 as the number 1.3")
+        return written
+
     @model_validator(mode="after")
     def _has_one_location(self) -> Self:
+        if bool(self.username) != bool(self.password) or (self.username and self.path):
+            raise ValueError("`username` and `password` go together, with a `url` or a `repo`")
         if sum(map(bool, (self.path, self.url, self.repo))) != 1:
             raise ValueError("needs exactly one of `path`, `url` and `repo`")
         if self.repo and not (self.name and self.version):

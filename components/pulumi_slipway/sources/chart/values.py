@@ -1,0 +1,41 @@
+"""A chart's values, merged as `helm -f` merges them."""
+
+import math
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pulumi_slipway.config.sources import Chart
+from pulumi_slipway.errors import InputError
+from pulumi_slipway.sources.documents import read_documents
+from pulumi_slipway.sources.leaves import rebuilt, written
+from pulumi_slipway.sources.model import FieldPath
+
+
+def values_of(chart: Chart, root: Path) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for name in chart.values_files:
+        path = root / os.path.expanduser(name)  # noqa: PTH111 (never raises)
+        if not path.is_file():
+            raise InputError(f"{name}: no such values file (paths start from {root})")
+        for document in read_documents(path.read_bytes(), name):
+            if not isinstance(document.content, dict):
+                raise InputError(f"{document.origin}: values must be a mapping")
+            values = _merged(values, document.content)
+    return _merged(values, rebuilt(chart.values, _checked))
+
+
+def _merged(base: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
+    """A null stays, because it tells Helm to drop the chart's default."""
+    merged = dict(base)
+    for key, value in later.items():
+        both_mappings = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = _merged(merged[key], value) if both_mappings else value
+    return merged
+
+
+def _checked(path: FieldPath, value: Any) -> Any:
+    if value is None or isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    raise InputError(f"values.{written(path)} must be text, a number, a boolean or null, not {type(value).__name__}")
