@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from pulumi_slipway.health import freshness
+from pulumi_slipway.health import freshness, olm
 from pulumi_slipway.health.builtin import judge_built_in
 from pulumi_slipway.health.custom import judge_custom, judge_statusless
 from pulumi_slipway.health.known import Facts, applies, checked, health_facts
@@ -63,6 +63,8 @@ class _Judgement:
             said = f"; it still says: {verdict.message}" if verdict.failing else ""
             return _paused(obj, replace(stale, message=stale.message + said), proven=False)
         verdict = reconcile(obj, verdict, facts, self.relatives, lambda part: self._of_part(obj, part))
+        if self.use_catalog:
+            verdict = olm.refine(obj, verdict, self.relatives, lambda part: self._of_part(obj, part))
         if stale:
             return stale if verdict.state is State.AVAILABLE else verdict
         if not records_generation:

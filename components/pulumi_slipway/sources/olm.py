@@ -1,24 +1,20 @@
 """Turns `olm:` into a Subscription, and gives Subscriptions the steps that OLM leaves to its user."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from pulumi_slipway.config.olm import Olm
 from pulumi_slipway.errors import InputError
+from pulumi_slipway.health.olm_objects import DECLARED_VERSION, GROUP, OPERATOR_GROUP, SUBSCRIPTION, precedence
 from pulumi_slipway.objects import Ref, text
 from pulumi_slipway.sources.model import Context, Manifest, Rendered, Step
-
-GROUP = "operators.coreos.com"
-SUBSCRIPTION, OPERATOR_GROUP = (GROUP, "Subscription"), (GROUP, "OperatorGroup")
-DECLARED_VERSION = "slipway/version"
 
 
 def render(olm: Olm, version: str | None, context: Context) -> Rendered:
     if not context.namespace:
         raise InputError(f"{context.place}: `olm` needs the component's `namespace`")
     version = (version or "").removeprefix("v")
-    if version and not re.fullmatch(r"\d+\.\d+\.\d+([-+].+)?", version):
+    if version and not precedence(version):
         raise InputError(f"{context.place}: OLM needs the component's `version` in full, such as 1.2.3, not {version}")
     # Without a starting point OLM offers only the channel's newest version, which could never be approved.
     usual_name = f"{olm.package}.v{version}" if version and olm.approval == "Manual" else None
@@ -46,7 +42,7 @@ def render(olm: Olm, version: str | None, context: Context) -> Rendered:
         return [
             step
             for manifest in _subscriptions(placed)
-            if text(manifest.obj, "spec", "name") == olm.package
+            if manifest.origin == context.place
             for step in (_install(manifest, placed, targetNamespaces=targets), _approve(manifest))
         ]
 

@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 
 from pulumi_slipway.cluster.client import ApiError, Client
+from pulumi_slipway.health import olm_objects as olm
 from pulumi_slipway.objects import Object, Ref, entries, mapping, text
 from pulumi_slipway.teardown.model import offspring_of
+from pulumi_slipway.teardown.olm import Installations, package_key
 
 _UNREADABLE: Object = {"metadata": {}}
+_BUCKET, _BUCKET_CLAIM = ("objectbucket.io", "ObjectBucket"), ("objectbucket.io", "ObjectBucketClaim")
 
 
 def declared_parents(obj: Object) -> Iterator[tuple[Ref, str]]:
@@ -32,13 +35,18 @@ class Family:
         self._client, self._offspring = client, offspring
         self._find = cache(self._read)
         self._claim_makers = cache(self._read_claim_makers)
+        self._bucket_claims = cache(self._read_bucket_claims)
+        self._installed = Installations(client)
 
     def parents(self, obj: Object) -> list[Object | None]:
         """None stands for a parent that is gone."""
         parents = [self._living(ref, uid) for ref, uid in declared_parents(obj)]
         if not parents and (maker := self._maker(obj)):
             return [self._find(maker)]
-        return parents
+        try:
+            return parents or self._parents_in_olm(obj)
+        except ApiError:
+            return [_UNREADABLE]
 
     def ancestors(self, obj: Object) -> list[Object]:
         """The object first, then those that it descends from, nearest first."""
@@ -49,6 +57,8 @@ class Family:
 
     def goes_with(self, obj: Object, is_leaving: Callable[[Object], bool], seen: tuple[Ref, ...] = ()) -> bool:
         """Whether the object is leaving, or all that it came from is leaving or gone."""
+        if Ref.of(obj).group_kind == olm.CSV and self._is_needed_elsewhere(Ref.of(obj), is_leaving, seen):
+            return False
         if is_leaving(obj):
             return True
         ref, parents = Ref.of(obj), self.parents(obj)
@@ -58,6 +68,40 @@ class Family:
             and all(parent is None or self.goes_with(parent, is_leaving, (*seen, ref)) for parent in parents)
         )
 
+    def _parents_in_olm(self, obj: Object) -> list[Object | None]:
+        """OLM sets no owner on a CSV, nor on the Subscription of a dependency."""
+        ref = Ref.of(obj)
+        if ref.group_kind == olm.CSV:
+            if olm.is_copy(obj):
+                return [None]  # whoever's operator it mirrors, nothing is lost with it
+            maker = self._offspring.get(package_key(ref.namespace, olm.package_of(obj)))
+            return [*self._installed.subscribers(obj)] or ([self._find(maker)] if maker else [])
+        if ref.group_kind == olm.SUBSCRIPTION and (plan_name := olm.generating_plan(obj)):
+            subscription = next((s for s in self._installed.subscriptions(ref.namespace) if Ref.of(s) == ref), obj)
+            csvs = self._installed.csvs(ref.namespace)
+            own = [csv for csv in csvs if olm.refers_to(subscription, csv)]
+            plan = self._find(Ref(*olm.INSTALL_PLAN, ref.namespace, plan_name))
+            return [csv for csv in csvs if any(olm.requires(csv, each) for each in own)] or ([plan] if plan else [])
+        return []
+
+    def _is_needed_elsewhere(self, ref: Ref, is_leaving: Callable[[Object], bool], seen: tuple[Ref, ...]) -> bool:
+        """Whether an operator serves something outside its namespace that stays."""
+        if ref in seen:
+            return False
+        try:
+            csv = next((csv for csv in self._installed.csvs(ref.namespace) if Ref.of(csv) == ref), None)
+            if csv is None or text(csv, "metadata", "deletionTimestamp"):
+                return False
+            users = self._installed.dependents(csv)
+            users += self._installed.instances(csv) if self._installed.is_dependency(csv) else []
+        except ApiError:
+            return True
+        return not all(
+            self.goes_with(user, lambda other: Ref.of(other) == ref or is_leaving(other), (*seen, ref))
+            for user in users
+            if Ref.of(user).namespace != ref.namespace
+        )
+
     def _maker(self, obj: Object) -> Ref | None:
         ref = Ref.of(obj)
         if ref.group_kind == ("", "Endpoints"):
@@ -65,6 +109,8 @@ class Family:
         if ref.group_kind == ("", "PersistentVolumeClaim"):
             numbered = ref._replace(name=re.sub(r"-\d+$", "-#", ref.name))
             return self._offspring.get(numbered) or self._claim_makers(ref.namespace).get(numbered)
+        if ref.group_kind == _BUCKET:
+            return self._bucket_claims().get(ref.name)
         return self._offspring.get(ref)
 
     def _living(self, ref: Ref, uid: str) -> Object | None:
@@ -85,3 +131,12 @@ class Family:
             return offspring_of(self._client.listing(resource, namespace)[0]) if resource else {}
         except ApiError:
             return {}
+
+    def _read_bucket_claims(self) -> dict[str, Ref]:
+        """NooBaa's CRD prunes a bucket's `claimRef`, so only the claim records the pair."""
+        resource = self._client.resource(*_BUCKET_CLAIM)
+        try:
+            claims = self._client.listing(resource)[0] if resource else []
+        except ApiError:
+            return {}
+        return {text(claim, "spec", "objectBucketName"): Ref.of(claim) for claim in claims}

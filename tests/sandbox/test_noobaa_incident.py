@@ -1,0 +1,144 @@
+"""The NooBaa incident, from one mixed bundle: the real CRDs, a stand-in OLM and the NooBaa stand-in."""
+
+import pytest
+
+from pulumi_slipway.objects import entries, text
+from tests.support import olm_catalog
+from tests.support.olm import stand_in_olm
+from tests.support.sandbox import REPOSITORY, apply, get, kubectl, wait_until
+from tests.support.stack import Stack
+from tests.support.timeline import Timeline, in_order
+
+TIERS = (("fast", "images"), ("bulk", "backups"))
+OPERATOR, DEPENDENCY = "noobaa-operator.v5.22.0", "lib-bucket-provisioner.v1.0.0"
+
+
+@pytest.fixture
+def stack(own_sandbox, shared, tmp_path):
+    with stand_in_olm(own_sandbox, shared, olm_catalog.noobaa(shared)):
+        yield Stack(own_sandbox, tmp_path / "project")
+
+
+def bundle(*targets):
+    """In the worst order. The bucket `backups` outlives its claim, as the reporter's did."""
+    story = REPOSITORY / "stacks" / "noobaa"
+    files = ("claims.yaml", "storage-classes.yaml", "classes.yaml", "stores.yaml", "system.yaml")
+    objects = [obj for file in files for obj in olm_catalog.read(story / file)]
+    next(obj for obj in objects if obj["metadata"]["name"] == "bulk-buckets")["reclaimPolicy"] = "Retain"
+    metadata = {"name": "storage", "namespace": "noobaa"}
+    source = {"name": "noobaa-operator", "source": "stand-in", "sourceNamespace": "olm"}
+    group = {"targetNamespaces": list(targets)} if targets else {}
+    return [
+        *objects,
+        {"apiVersion": olm_catalog.API, "kind": "Subscription", "metadata": metadata, "spec": source},
+        {"apiVersion": "operators.coreos.com/v1", "kind": "OperatorGroup", "metadata": metadata, "spec": group},
+        {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "noobaa"}},
+    ]
+
+
+def test_the_incident(stack):
+    timeline = Timeline(stack.sandbox)
+    a_failed_dependency_stops_the_install(stack, timeline)
+    the_bundle_goes_up_in_order(stack, timeline)
+    it_comes_down_in_reverse_and_a_held_store_is_explained(stack)
+    without_slipway_the_faults_are_there(stack.sandbox)
+
+
+def a_failed_dependency_stops_the_install(stack, timeline):
+    stack.configure(systems={"storage": {"manifests": stack.write("all.yaml", *bundle("noobaa")), "gracePeriod": "2s"}})
+
+    said = stack.up(fails=True, preview=True).text
+
+    assert f"ClusterServiceVersion/noobaa/{DEPENDENCY}" in said
+    assert "UnsupportedOperatorGroup" in said
+    assert "OwnNamespace InstallModeType not supported" in said and "it supports AllNamespaces" in said
+    assert stack.health()["components"]["storage"]["reason"] == "UnsupportedOperatorGroup"
+    assert not timeline.applied("noobaas")
+    # The control: the Subscription itself shows nothing amiss.
+    assert get(stack.sandbox, "-n", "noobaa", "subscription/storage")["status"]["state"] == "AtLatestKnown"
+
+
+def the_bundle_goes_up_in_order(stack, timeline):
+    stack.configure(systems={"storage": {"manifests": stack.write("all.yaml", *bundle())}})
+
+    stack.up()
+
+    def became_ready(resource, name):
+        return [timeline.writes(f"{resource}/status", name)[-1].received]
+
+    operators = became_ready("clusterserviceversions", OPERATOR) + became_ready("clusterserviceversions", DEPENDENCY)
+    assert in_order(timeline.applied("operatorgroups")[:1], timeline.applied("subscriptions"))
+    assert in_order(operators, timeline.applied("noobaas"), became_ready("noobaas", "noobaa"))
+    for tier, claim in TIERS:
+        assert in_order(
+            became_ready("noobaas", "noobaa"),
+            timeline.applied("backingstores", tier),
+            became_ready("backingstores", tier),
+            timeline.applied("bucketclasses", tier),
+            became_ready("bucketclasses", tier),
+            timeline.applied("storageclasses", f"{tier}-buckets"),
+            timeline.applied("objectbucketclaims", claim),
+        )
+    assert stack.states() == {"storage": "Available"}
+    assert [claim["status"]["phase"] for claim in get(stack.sandbox, "obc", "-A")["items"]] == ["Bound", "Bound"]
+
+
+def it_comes_down_in_reverse_and_a_held_store_is_explained(stack):
+    sandbox, timeline = stack.sandbox, Timeline(stack.sandbox)
+
+    with stack.start("pulumi", "destroy", "--yes", "--skip-preview") as destroy:
+        try:
+            said = ""
+            while 'pool "bulk" has buckets attached' not in said:
+                said += (line := destroy.stdout.readline())
+                assert line, said
+            assert "BackingStore/noobaa/bulk is held by noobaa.io/finalizer" in line and "which is running" in line
+            assert not timeline.deleted("noobaas")
+            kubectl(sandbox, "delete", "objectbucket/obc-shop-backups")
+            said += destroy.communicate(timeout=400)[0]
+        finally:
+            destroy.kill()
+    assert destroy.returncode == 0, said
+
+    def removed(resource, name=None):
+        return [w.received for w in timeline.writes(resource, name) if w.verb == "delete"]
+
+    for tier, claim in TIERS:
+        assert in_order(
+            timeline.deleted("objectbucketclaims", claim),
+            timeline.deleted("storageclasses", f"{tier}-buckets"),
+            timeline.deleted("bucketclasses", tier),
+            timeline.deleted("backingstores", tier),
+            timeline.deleted("noobaas"),
+        )
+    bucket_gone = timeline.writes("objectbuckets", "obc-shop-images", by="noobaa-stand-in")[-1].received
+    assert in_order([bucket_gone], timeline.deleted("noobaas"))
+    finalizers_cleared = [write.received for write in timeline.writes(by="noobaa-stand-in")]
+    assert in_order(
+        finalizers_cleared,
+        timeline.deleted("subscriptions"),
+        removed("clusterserviceversions", OPERATOR)[:1],
+        removed("clusterrolebindings"),
+        removed("clusterserviceversions", DEPENDENCY)[:1],
+        timeline.deleted("operatorgroups"),
+        timeline.deleted("namespaces", "noobaa"),
+    )
+    left = "noobaas,backingstores,bucketclasses,obc,objectbuckets,storageclasses,csv,subscriptions,installplans"
+    assert not get(sandbox, left, "-A").get("items")
+    assert not get(sandbox, "clusterroles,clusterrolebindings", "-l", "olm.owner").get("items")
+    assert not get(sandbox, "namespaces", "noobaa", "shop").get("items")
+    assert get(sandbox, "crd/noobaas.noobaa.io")
+
+
+def without_slipway_the_faults_are_there(sandbox):
+    def store():
+        return get(sandbox, "-n", "noobaa", "backingstore/fast")
+
+    apply(sandbox, *sorted(bundle(), key=lambda obj: obj["kind"] != "Namespace"))
+    wait_until(lambda: text(get(sandbox, "-n", "noobaa", "noobaa/noobaa"), "status", "phase") == "Ready")
+    assert entries(store(), "status", "conditions")[0]["reason"] == "MissingSystem"
+
+    kubectl(sandbox, "-n", "noobaa", "delete", "subscription/storage", f"csv/{OPERATOR}")
+    wait_until(lambda: not get(sandbox, "-n", "noobaa", "pods").get("items"), "the operator to go")
+    kubectl(sandbox, "-n", "noobaa", "delete", "backingstore/fast", "--wait=false")
+    assert store()["metadata"]["finalizers"] == ["noobaa.io/finalizer"]
