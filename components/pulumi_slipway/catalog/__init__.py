@@ -28,6 +28,15 @@ def entry(group: str, kind: str) -> Entry:
 
 
 @cache
+def lists(key: str, group: str, kind: str) -> bool:
+    """Whether the kind's operator has it in one of its lists of kinds: `holdsData` or `clusterScoped`."""
+    return any(
+        kind in operator.get(key, ()) and any(fnmatchcase(group, pattern) for pattern in operator["groups"])
+        for operator in (_parse(content) for content in _files() if kind in content)
+    )
+
+
+@cache
 def _files() -> tuple[str, ...]:
     return tuple(path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("*.yaml")))
 

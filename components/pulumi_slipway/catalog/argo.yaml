@@ -1,5 +1,6 @@
 name: Argo
 groups: [argoproj.io]
+clusterScoped: [ClusterAnalysisTemplate, ClusterWorkflowTemplate]
 kinds:
   Rollout:
     health:
@@ -33,3 +34,14 @@ kinds:
   ClusterAnalysisTemplate: *statusless
   WorkflowTemplate: *statusless
   ClusterWorkflowTemplate: *statusless
+order:
+  kinds:
+    Application:
+      installs: {packageAt: spec.source.chart}
+      references:
+        - {at: spec.project, kind: AppProject, namespace: nearest, optional: true}
+      ignore: [spec.ignoreDifferences, spec.source, spec.sources]
+    Rollout:
+      references:
+        - {at: "spec.strategy.canary.steps[].analysis.templates[].templateName", kind: AnalysisTemplate, optional: true}
+        - {at: "spec.strategy.*.*.templates[].templateName", kind: AnalysisTemplate, optional: true}

@@ -29,3 +29,10 @@ kinds:
       checks: [*available, *progressing, *degraded, *unhealthy]
       parts:
         - {listedAt: spec.objects, required: true}
+order:
+  packages: [blueprint-operator, boundless-operator]
+  kinds:
+    Addon:
+      installs: {packageAt: spec.chart.name}
+      references:
+        - {at: "spec.chart.dependsOn[]", kind: Addon, optional: true}

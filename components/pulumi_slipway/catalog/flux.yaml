@@ -1,5 +1,5 @@
 name: Flux
-groups: [source.toolkit.fluxcd.io, notification.toolkit.fluxcd.io]
+groups: ["*.toolkit.fluxcd.io"]
 kinds:
   HelmRepository:
     health:
@@ -9,3 +9,20 @@ kinds:
     health:
       statusless: {unless: {apiVersion: ["*/v1beta1", "*/v1beta2"]}}
   Provider: *static-since-v1beta3
+order:
+  packages: [flux, flux2]
+  kinds:
+    HelmRelease.helm.toolkit.fluxcd.io:
+      installs: {packageAt: spec.chart.spec.chart}
+      references:
+        - {at: "spec.dependsOn[]", kind: HelmRelease}
+        - {at: spec.chart.spec.sourceRef, kind: HelmRepository.source.toolkit.fluxcd.io}
+        - {at: spec.chartRef, kind: OCIRepository.source.toolkit.fluxcd.io}
+        - {at: "spec.valuesFrom[]", kind: ConfigMap}
+    Kustomization.kustomize.toolkit.fluxcd.io:
+      references:
+        - {at: "spec.dependsOn[]", kind: Kustomization}
+        - {at: spec.sourceRef, kind: GitRepository.source.toolkit.fluxcd.io}
+        - {at: "spec.postBuild.substituteFrom[]", kind: ConfigMap}
+      # These name what it applies.
+      ignore: [spec.healthChecks, spec.patches]

@@ -1,5 +1,5 @@
 name: Istio
-groups: [networking.istio.io, security.istio.io, telemetry.istio.io, extensions.istio.io]
+groups: ["*.istio.io"]
 kinds:
   # Their CRDs declare a status that a default install never writes.
   VirtualService: &statusless {health: {statusless: true}}
@@ -15,3 +15,13 @@ kinds:
   Telemetry: *statusless
   WasmPlugin: *statusless
   WorkloadGroup: *statusless
+order:
+  packages: [istiod, sailoperator]
+  kinds:
+    VirtualService:
+      references:
+        # `mesh` is a reserved word, not a Gateway.
+        - {at: "spec.gateways[]", kind: Gateway, needs: exists, optional: true}
+    Gateway:
+      references:
+        - {at: "spec.servers[].tls.credentialName", kind: Secret, namespace: nearest, needs: exists, optional: true}

@@ -1,5 +1,7 @@
 name: KubeBlocks
-groups: [apps.kubeblocks.io]
+groups: ["*.kubeblocks.io"]
+clusterScoped: [Addon, ClusterDefinition, ComponentDefinition, ComponentVersion]
+holdsData: [Cluster]
 kinds:
   Addon:
     group: extensions.kubeblocks.io
@@ -40,3 +42,17 @@ kinds:
     health:
       parts:
         - {group: "", kind: Pod}
+order:
+  packages: [kubeblocks]
+  kinds:
+    Addon.extensions.kubeblocks.io:
+      references:
+        - {at: "spec.helm.installValues.configMapRefs[]", kind: ConfigMap}
+        - {at: "spec.helm.installValues.secretRefs[]", kind: Secret}
+      produces:
+        - {kind: ClusterDefinition.apps.kubeblocks.io, namespace: cluster}
+    Cluster.apps.kubeblocks.io:
+      references:
+        - {at: spec.clusterDef, kind: ClusterDefinition, optional: true}
+        # This may be a prefix or a pattern rather than a name.
+        - {at: "spec.componentSpecs[].componentDef", kind: ComponentDefinition, namespace: cluster, optional: true}

@@ -1,5 +1,6 @@
 name: Kueue
 groups: [kueue.x-k8s.io]
+clusterScoped: [AdmissionCheck, ClusterQueue, Cohort, ResourceFlavor, Topology, WorkloadPriorityClass]
 kinds:
   ClusterQueue: &queue
     health:
@@ -17,3 +18,37 @@ kinds:
   ProvisioningRequestConfig: *statusless
   Topology: *statusless
   WorkloadPriorityClass: *statusless
+order:
+  packages: [kueue, kueue-operator]
+  extends:
+    Job.batch: &queued
+      references:
+        - {at: "metadata.labels[kueue.x-k8s.io/queue-name]", kind: LocalQueue.kueue.x-k8s.io}
+        - at: metadata.labels[kueue.x-k8s.io/priority-class]
+          kind: WorkloadPriorityClass.kueue.x-k8s.io
+          namespace: cluster
+    Deployment.apps: *queued
+    StatefulSet.apps: *queued
+    Pod: *queued
+    JobSet.jobset.x-k8s.io: *queued
+    RayCluster.ray.io: *queued
+    RayJob.ray.io: *queued
+  kinds:
+    ClusterQueue:
+      references:
+        - {at: "spec.resourceGroups[].flavors[]", kind: ResourceFlavor, namespace: cluster}
+        - {at: "spec.admissionChecks[]", kind: AdmissionCheck, namespace: cluster}
+        - {at: "spec.admissionChecksStrategy.admissionChecks[]", kind: AdmissionCheck, namespace: cluster}
+        # A cohort needs no object of its own.
+        - {at: spec.cohortName, kind: Cohort, namespace: cluster, needs: exists, optional: true}
+        - {at: spec.cohort, kind: Cohort, namespace: cluster, needs: exists, optional: true}
+    Cohort:
+      references:
+        - {at: "spec.resourceGroups[].flavors[]", kind: ResourceFlavor, namespace: cluster}
+        - {at: spec.parentName, kind: Cohort, namespace: cluster, needs: exists, optional: true}
+    LocalQueue:
+      references:
+        - {at: spec.clusterQueue, kind: ClusterQueue, namespace: cluster}
+    ResourceFlavor:
+      references:
+        - {at: spec.topologyName, kind: Topology, namespace: cluster}

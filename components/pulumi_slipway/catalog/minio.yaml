@@ -1,5 +1,6 @@
 name: MinIO Operator
 groups: [minio.min.io]
+holdsData: [Tenant]
 kinds:
   Tenant:
     health:

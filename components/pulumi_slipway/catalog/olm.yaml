@@ -1,5 +1,5 @@
 name: Operator Lifecycle Manager
-groups: [operators.coreos.com]
+groups: [operators.coreos.com, olm.operatorframework.io]
 kinds:
   CatalogSource:
     health:
@@ -90,3 +90,20 @@ kinds:
         - {when: {status.phase: Failed}, state: Unhealthy, <<: *own-words}
         - {when: {status.phase: Succeeded}, state: Available, <<: *own-words}
         - {when: {status.phase: "*"}, state: Progressing, <<: *own-words}
+order:
+  packages: [olm-operator, catalog-operator, operator-controller]
+  kinds:
+    Subscription:
+      installs: {packageAt: spec.name, alwaysBringsKinds: true}
+      references:
+        - {kind: OperatorGroup, needs: exists}
+        - {at: spec.source, namespaceAt: spec.sourceNamespace, kind: CatalogSource}
+    ClusterServiceVersion:
+      installs: {packageAt: metadata.name}
+      references:
+        - {kind: OperatorGroup, needs: exists}
+      ignore: [spec]
+    ClusterExtension.olm.operatorframework.io:
+      installs: {packageAt: spec.source.catalog.packageName, alwaysBringsKinds: true}
+      references:
+        - {at: spec.serviceAccount, namespaceAt: spec.namespace, kind: ServiceAccount}

@@ -10,3 +10,13 @@ kinds:
   PrometheusRule: *configuration
   ScrapeConfig: *configuration
   AlertmanagerConfig: *configuration
+order:
+  packages: [prometheus, prometheus-operator, kube-prometheus-stack]
+  kinds:
+    Prometheus: &mounts
+      references:
+        - {at: spec.serviceAccountName, kind: ServiceAccount}
+        - {at: "spec.secrets[]", kind: Secret}
+        - {at: "spec.configMaps[]", kind: ConfigMap}
+        - {at: spec.additionalScrapeConfigs, kind: Secret}
+    Alertmanager: *mounts

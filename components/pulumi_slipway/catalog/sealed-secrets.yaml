@@ -6,3 +6,10 @@ kinds:
       parts: []
       produces:
         - {kind: Secret, name: "{metadata.name}"}
+order:
+  packages: [sealed-secrets, sealed-secrets-controller]
+  kinds:
+    SealedSecret:
+      produces:
+        - {kind: Secret}
+      ignore: [spec]

@@ -1,5 +1,6 @@
 name: Strimzi
 groups: [kafka.strimzi.io]
+holdsData: [Kafka, KafkaNodePool, KafkaTopic]
 kinds:
   Kafka:
     timeout: 20m
@@ -26,3 +27,27 @@ kinds:
       parts: []
       produces:
         - {kind: Secret, name: "{status.secret|metadata.name}", when: {spec.authentication.type: [tls, scram-sha-512]}}
+order:
+  packages: [strimzi-kafka-operator, strimzi-cluster-operator, amq-streams]
+  kinds:
+    Kafka:
+      produces:
+        - {kind: Secret, name: "{name}-cluster-ca-cert"}
+        - {kind: Secret, name: "{name}-clients-ca-cert"}
+        - {kind: Service, name: "{name}-kafka-bootstrap"}
+    KafkaNodePool:
+      awaited: false
+      references:
+        - {at: &cluster "metadata.labels[strimzi.io/cluster]", kind: Kafka, reverse: true, optional: true}
+    KafkaTopic: &in-kafka
+      references:
+        - {at: *cluster, kind: Kafka, namespace: nearest}
+    KafkaRebalance: *in-kafka
+    KafkaUser:
+      references:
+        - {at: *cluster, kind: Kafka, namespace: nearest}
+      produces:
+        - {kind: Secret}
+    KafkaConnector:
+      references:
+        - {at: *cluster, kind: KafkaConnect}

@@ -11,3 +11,12 @@ kinds:
   TLSOption: *statusless
   TLSStore: *statusless
   TraefikService: *statusless
+order:
+  packages: [traefik]
+  kinds:
+    IngressRoute:
+      references:
+        # Names such as `api@internal` belong to other providers.
+        - {at: "spec.routes[].services[]", kind: Service, optional: true}
+        - {at: "spec.routes[].middlewares[]", kind: Middleware, optional: true}
+        - {at: spec.tls.secretName, kind: Secret, needs: exists}

@@ -11,7 +11,7 @@ from pulumi_slipway import catalog
 from pulumi_slipway.health.custom.vocabulary import as_reason
 from pulumi_slipway.health.reading import at_path, spelled
 from pulumi_slipway.health.verdict import State, Verdict, progressing
-from pulumi_slipway.objects import Object, Ref, mapping
+from pulumi_slipway.objects import Object, Ref, entries, mapping
 
 Facts = Mapping[str, Any]
 
@@ -34,9 +34,12 @@ def fill(template: str, obj: Object) -> str:
 
 
 def applies(clause: Facts, obj: Object) -> bool:
-    """Whether all of a clause's `when` holds, and none of its `unless`."""
-    return all(_matches(obj, *test) for test in clause.get("when", {}).items()) and not any(
-        _matches(obj, *test) for test in clause.get("unless", {}).items()
+    """Whether all of a clause's `when` holds, none of its `unless`, and its `some` for an item of a list."""
+    some = clause.get("some")
+    return (
+        all(_matches(obj, *test) for test in clause.get("when", {}).items())
+        and not any(_matches(obj, *test) for test in clause.get("unless", {}).items())
+        and (some is None or any(applies(some, item) for item in entries(at_path(obj, some["at"]))))
     )
 
 

@@ -86,6 +86,8 @@ class KindRules(_Data):
 class OperatorRules(_Data):
     packages: list[str] = []
     injects_ca_on: list[str] = []
+    kinds: dict[str, KindRules] = {}
+    """By `Kind`, or by `Kind.group`."""
     every_kind: KindRules | None = None
     extends: dict[str, KindRules] = {}
     pods: list[Reference] = []

@@ -38,7 +38,14 @@ class Clause(Closed):
     unless: dict[Path, Pattern | list[Pattern]] = {}
 
 
+class Some(Clause):
+    at: Path
+    when: dict[Path, str] = {}
+    unless: dict[Path, str] = {}
+
+
 class Check(Clause):
+    some: Some | None = None
     state: State
     final: bool = False
     condition: str = ""
@@ -78,18 +85,19 @@ class Health(Closed):
     produces: list[Product] = []
 
 
-class Kind(BaseModel):
-    """Open, like Operator: the other keys are those of ordering."""
-
+class Kind(Closed):
     group: str = ""
     timeout: str = Field("", pattern=r"^(\d+h)?(\d+m)?(\d+s)?$")
     health: Health = Health()
 
 
-class Operator(BaseModel):
+class Operator(Closed):
     name: str
     groups: list[str]
+    holdsData: list[str] = []
+    clusterScoped: list[str] = []
     kinds: dict[str, Kind] = {}
+    order: dict = {}
 
 
 @pytest.mark.parametrize("entry", catalog.entries(), ids=lambda entry: entry["name"])

@@ -26,14 +26,7 @@ def cases(shared):
     return benchmark.load(shared / "health" / "cases.jsonl")
 
 
-SHORT = pytest.mark.xfail(strict=True, reason="short of the target: see the misses in docs/health.md")
-
-
-@pytest.mark.parametrize(
-    "measure",
-    [pytest.param(benchmark.NOT_READY, marks=SHORT), pytest.param(benchmark.READY, marks=SHORT), benchmark.FAILING],
-    ids=lambda measure: measure.right,
-)
+@pytest.mark.parametrize("measure", [benchmark.NOT_READY, benchmark.READY, benchmark.FAILING], ids=lambda m: m.right)
 def test_target(cases, measure):
     assert benchmark.score(cases, measure, use_catalog=True).share >= measure.target
 

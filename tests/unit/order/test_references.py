@@ -15,7 +15,7 @@ def missing(*objects: Any) -> list[tuple[str, str]]:
 
 
 def test_every_catalog_file_is_valid_and_says_something() -> None:
-    assert all(entry.kinds or entry.rules.model_fields_set for entry in known.catalog())
+    assert all(entry.rules.model_fields_set for entry in known.catalog())
     assert known.rules_for("noobaa.io", "BucketClass")
 
 

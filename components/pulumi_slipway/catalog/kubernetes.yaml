@@ -1,6 +1,5 @@
-name: kubernetes
+name: Kubernetes
 groups: []
-kinds: {}
 order:
   pods:
     - {at: serviceAccountName, kind: ServiceAccount}

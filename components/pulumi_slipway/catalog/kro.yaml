@@ -2,9 +2,8 @@ name: kro
 groups: [kro.run]
 order:
   packages: [kro]
-kinds:
-  ResourceGraphDefinition:
-    order:
+  kinds:
+    ResourceGraphDefinition:
       defines:
         - {kindAt: spec.schema.kind, groupAt: spec.schema.group, group: kro.run}
       ignore: [spec]

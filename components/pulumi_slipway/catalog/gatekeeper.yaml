@@ -1,10 +1,9 @@
-name: gatekeeper
+name: Gatekeeper
 groups: ["*.gatekeeper.sh"]
+clusterScoped: [ConstraintTemplate]
 order:
   packages: [gatekeeper, gatekeeper-operator, gatekeeper-controller-manager]
-kinds:
-  ConstraintTemplate:
-    group: templates.gatekeeper.sh
-    order:
+  kinds:
+    ConstraintTemplate.templates.gatekeeper.sh:
       defines:
         - {kindAt: spec.crd.spec.names.kind, group: constraints.gatekeeper.sh}

@@ -1,10 +1,9 @@
-name: cluster-api
+name: Cluster API
 groups: [cluster.x-k8s.io]
 order:
   packages: [capi-controller-manager]
-kinds:
-  Cluster:
-    order:
+  kinds:
+    Cluster:
       # It is not ready until its machines and add-ons, which name it, are there.
       awaited: false
       produces:

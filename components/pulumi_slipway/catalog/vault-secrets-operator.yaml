@@ -1,4 +1,4 @@
-name: vault-secrets-operator
+name: Vault Secrets Operator
 groups: [secrets.hashicorp.com]
 order:
   packages: [vault-secrets-operator]

@@ -1,4 +1,4 @@
-name: openshift
+name: OpenShift
 groups: [route.openshift.io]
 order:
   injectsCaOn: [service.beta.openshift.io/inject-cabundle]
