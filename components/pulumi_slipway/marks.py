@@ -49,3 +49,8 @@ def stack_name(project: str, stack: str) -> str:
 def stack_in(urn: str) -> str:
     stack, project = urn.removeprefix("urn:pulumi:").split("::")[:2]
     return stack_name(project, stack)
+
+
+def lost_its_mark(uid: str, saved: Mapping[str, Any] | None, stack: str) -> bool:
+    """Whether an unmarked object is the very one that the stack made. Some operators overwrite annotations."""
+    return saved is not None and text(saved, "metadata", "uid") == uid and owner_of(saved) == stack

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import uuid
@@ -30,6 +31,7 @@ class Stack:
         self.name = f"t{uuid.uuid4().hex[:8]}"
         """Unique, so it also serves as the name of a test's namespace."""
         self.env = os.environ | sandbox.env()
+        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # each run starts Python twice
         folder.mkdir(parents=True, exist_ok=True)
         project = {
             "name": "slipway",
@@ -67,6 +69,14 @@ class Stack:
             text=True,
             start_new_session=True,
         )
+
+    def interrupt(self, process: subprocess.Popen[str]) -> str:
+        """One Ctrl-C, which a terminal sends to the whole process group. Returns all that the command printed."""
+        os.killpg(process.pid, signal.SIGINT)
+        try:
+            return process.communicate(timeout=90)[0]
+        finally:
+            process.kill()
 
     def run(self, *command: str, fails: bool | None = False, **env: str) -> Ran:
         """Asserts that the command fails, or that it does not; None accepts both."""

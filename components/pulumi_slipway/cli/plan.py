@@ -1,6 +1,7 @@
 """`slipway plan`: the order, and the reason for each edge."""
 
 import sys
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -84,6 +85,7 @@ def _review_destroy(stack: str | None, kubeconfig: str, context: str, as_json: b
     from pulumi_slipway import marks
     from pulumi_slipway.cli import stacks
     from pulumi_slipway.gates.protocol import listed_in
+    from pulumi_slipway.gates.state import saved_objects
     from pulumi_slipway.teardown.model import Teardown
     from pulumi_slipway.teardown.review import Review, Reviewer
     from pulumi_slipway.teardown.wording import ALLOW_DELETE, describe_holder, refusal
@@ -91,7 +93,8 @@ def _review_destroy(stack: str | None, kubeconfig: str, context: str, as_json: b
     whole, objects = Review(), []
     for cluster in stacks.deployed(stack, kubeconfig, context):
         teardown = Teardown.from_plain(cluster.inputs.get("teardown"))
-        reviewer = Reviewer(stacks.connect(cluster), marks.stack_in(cluster.urn), teardown)
+        saved = partial(saved_objects, cluster.resources)
+        reviewer = Reviewer(stacks.connect(cluster), marks.stack_in(cluster.urn), teardown, None, saved)
         whole.casualties += reviewer.review().without(listed_in(ALLOW_DELETE)).casualties
         whole.data |= reviewer.data()
         objects += sorted(map(str, teardown.objects))

@@ -26,6 +26,7 @@ class Deployed:
     inputs: dict[str, Any]
     outputs: dict[str, Any]
     target: Target
+    resources: list[dict[str, Any]]
 
 
 def root() -> Path:
@@ -83,4 +84,4 @@ def _first_gates(resources: list[dict[str, Any]], folder: Path, kubeconfig: str,
         # An encrypted one leaves the ambient kubeconfig, whose cluster is then checked against the stack's.
         own = Target(saved if isinstance(saved, str) else "", text(settings, "context"), text(settings, "cluster"))
         target = Target(kubeconfig or own.kubeconfig, context or own.context, "" if context else own.cluster)
-        yield Deployed(gate["urn"], inputs, mapping(gate, "outputs"), target)
+        yield Deployed(gate["urn"], inputs, mapping(gate, "outputs"), target, resources)

@@ -78,6 +78,22 @@ def check_objects(
             )
 
 
+def recognise(unmarked: Mapping[str, Facts], saved: Mapping[Ref, Object], stack: str) -> dict[str, Facts]:
+    """The facts of those objects that the state shows to be the stack's own after all."""
+    recognised: dict[str, Facts] = {}
+    for key, facts in unmarked.items():
+        ref = Subject.parse(key).ref
+        known = saved.get(ref if facts["namespaced"] else ref._replace(namespace=""))
+        if marks.lost_its_mark(facts["uid"], known, stack):
+            annotations = mapping(known, "metadata", "annotations")
+            recognised[key] = {
+                **facts,
+                "owner": stack,
+                **{k: annotations.get(k) for k in (marks.RESOURCE, marks.FIXED)},
+            }
+    return recognised
+
+
 def _problems(ref: Ref, obj: Object, facts: Facts, stack: str) -> Iterator[str]:
     if facts.get("namespaced") and not ref.namespace:
         yield f"{ref} needs a metadata.namespace"

@@ -3,6 +3,9 @@
 import asyncio
 import contextlib
 import json
+import os
+import signal
+import sys
 import threading
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeVar
@@ -21,6 +24,7 @@ from pulumi_slipway.gates.protocol import Call
 from pulumi_slipway.gates.wire import UNKNOWN, reveal, secret
 
 _T = TypeVar("_T")
+_FAILED_AND_SAID_WHY = 32
 
 
 def root() -> pulumi.Resource:
@@ -28,6 +32,14 @@ def root() -> pulumi.Resource:
     if stack is None:
         raise SlipwayError("Slipway's components can only be made inside a running Pulumi program")
     return stack
+
+
+def exit_quietly_when_interrupted() -> None:
+    """The engine ends a failed run's program with SIGINT, on which older language hosts print tracebacks."""
+    own_process = any(argument.endswith("pulumi-language-python-exec") for argument in sys.orig_argv)
+    unhandled = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if own_process and unhandled and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, lambda *_: os._exit(_FAILED_AND_SAID_WHY))
 
 
 def config_of(namespace: str) -> dict[str, str]:

@@ -19,7 +19,7 @@ from pulumi_slipway.gates.protocol import GATE_TYPE
 from pulumi_slipway.gates.state import saved_resources
 from pulumi_slipway.health import State, Verdict
 from pulumi_slipway.live.masking import Masker
-from pulumi_slipway.objects import strings, text
+from pulumi_slipway.objects import Object, strings, text
 
 _T = TypeVar("_T")
 _programs: WeakKeyDictionary[pulumi.Resource, "Program"] = WeakKeyDictionary()
@@ -44,6 +44,7 @@ class Program:
         self._declared: set[tuple[str, str]] = set()
         self._stopped: asyncio.Future[None] = asyncio.Future()
         self._running = False
+        engine.exit_quietly_when_interrupted()
         pulumi.runtime.register_stack_transformation(self._note_declared)
 
     def note_secrets(self, values: Iterable[str]) -> None:
@@ -112,23 +113,24 @@ class Program:
         if self._stopped.done():
             self._stopped.result()
 
+    async def saved_resources(self) -> list[Object]:
+        stack = f"{pulumi.get_organization()}/{self.stack}"
+        return await engine.in_thread(lambda: saved_resources(stack, self.root))
+
     def _note_declared(self, args: pulumi.ResourceTransformationArgs) -> None:
         self._declared.add((args.type_, args.name))
 
     async def _deletions_to_hold(self) -> str:
         """Past a failed gate the engine skips creates and updates, but would still delete what the program dropped."""
-        stack = f"{pulumi.get_organization()}/{self.stack}"
         try:
-            resources = await engine.in_thread(lambda: saved_resources(stack, self.root))
+            resources = await self.saved_resources()
         except SlipwayError as error:
             return f"a component is not ready, and what depends on it is not known: {error}"
         dropped = _dropped_downstream(resources, self.failed_gates, self._declared)
         return dropped and f"{dropped} left the program while a component that it depends on is not ready"
 
 
-def _dropped_downstream(
-    resources: list[dict[str, object]], gates: set[str], declared: Collection[tuple[str, str]]
-) -> str:
+def _dropped_downstream(resources: list[Object], gates: set[str], declared: Collection[tuple[str, str]]) -> str:
     downstream = set(gates)
     for resource in resources:  # the state is in dependency order
         urn, kind = text(resource, "urn"), text(resource, "type")

@@ -26,6 +26,7 @@ from pulumi_slipway.sources.model import Step
 from pulumi_slipway.teardown.model import Teardown
 
 _PASSING_FAULT = re.compile(r"failed calling webhook|conversion webhook for|the object has been modified")
+_PREAMBLE = re.compile(r'^.*?resource "urn:[^"]*" (was not|failed)[^:]*: ', re.DOTALL)
 _RETRY_DELAYS = (0.5, 1, 2, 4, 4)
 _ROLES = [f"slipway:index:{role.title()}" for role in Role]
 _PLATFORM = "slipway:index:Platform"
@@ -200,7 +201,7 @@ class Registrar:
         """The program hears of a failed apply only here. Returns whether to try again."""
         if failure.name not in self._by_name or failure.failed_operation == "delete":
             return False
-        words, tries = failure.errors[0], len(failure.errors)
+        words, tries = _PREAMBLE.sub("", failure.errors[0]), len(failure.errors)
         if _PASSING_FAULT.search(words) and tries <= len(_RETRY_DELAYS):
             await asyncio.sleep(_RETRY_DELAYS[tries - 1])
             return True

@@ -1,6 +1,7 @@
 """Takes the components of one cluster from their declaration, through the checks, to their registration."""
 
 import asyncio
+import contextlib
 from collections.abc import Awaitable, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -18,6 +19,7 @@ from pulumi_slipway.gates.protocol import Call, Phase, other_cluster
 from pulumi_slipway.gates.providers import Providers
 from pulumi_slipway.gates.registration import Registrar, Round
 from pulumi_slipway.gates.resources import Gate
+from pulumi_slipway.gates.state import saved_objects
 from pulumi_slipway.live.watchlist import Subject
 from pulumi_slipway.order import Missing, Plan, Role
 from pulumi_slipway.sources.components import Loaded, load_components, order_components
@@ -118,6 +120,10 @@ class Rollout:
         problems = Problems()
         self._check_default_namespace(components, (settings or {}).get("namespace"), problems)
         admitted.found = seen["objects"] if seen else {}
+        if unmarked := {key: facts for key, facts in admitted.found.items() if facts.get("owner") == ""}:
+            with contextlib.suppress(SlipwayError):  # without the state, they are refused
+                saved = saved_objects(await self._program.saved_resources())
+                admitted.found = {**admitted.found, **admission.recognise(unmarked, saved, self._program.stack)}
         admitted.may_have_moved = await self._program.board.had_components()
         for name, warning in admission.check_objects(components, admitted.found, self._program.stack, problems):
             pulumi.log.warn(warning, self.members[name].resource)

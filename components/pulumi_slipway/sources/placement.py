@@ -48,8 +48,7 @@ def is_namespaced(ref: Ref, scopes: Scopes) -> bool | None:
     """None for a kind that only the cluster knows."""
     if is_built_in(ref.group):
         return not is_built_in_cluster_scoped(*ref.group_kind)
-    known = catalog.entry(*ref.group_kind).get("scope")
-    return scopes.get(ref.group_kind, None if known is None else known != "Cluster")
+    return scopes.get(ref.group_kind, False if catalog.lists("clusterScoped", *ref.group_kind) else None)
 
 
 def place(obj: Object, namespace: str, scopes: Scopes) -> Object:

@@ -16,6 +16,7 @@ from pulumi_slipway.teardown.review import operator_finalizers
 
 # Most finalizers clear sooner, and are not worth a word.
 _PATIENCE_SECONDS = 3.0
+_ROUTINE = ("foregroundDeletion", "kubernetes")
 _KUBERNETES_FINALIZERS = {
     "foregroundDeletion": "its dependents are still being deleted",
     "kubernetes.io/pvc-protection": "a pod still uses the claim",
@@ -82,9 +83,12 @@ def _last_words(view: View, obj: Object) -> str:
 
 
 class HeldDeletes:
-    """Reports each deletion that takes more than a moment, and again whenever the explanation changes."""
+    """Reports each deletion that takes more than a moment, and again whenever the explanation changes.
 
-    def __init__(self, view: View, teardown: Teardown, report: Callable[[Object, str], None]) -> None:
+    `report` also hears whether the delay is routine, as it is while pods stop.
+    """
+
+    def __init__(self, view: View, teardown: Teardown, report: Callable[[Object, str, bool], None]) -> None:
         self._view, self._teardown, self._report = view, teardown, report
         self._since: dict[str, float] = {}
         self._told: dict[str, str] = {}
@@ -149,5 +153,6 @@ class HeldDeletes:
                 pauses.append(left)
             elif (words := explain(self._view, obj, self._teardown)) != self._told.get(uid):
                 self._told[uid] = words
-                self._report(obj, words)
+                routine = set(held) <= set(_ROUTINE) and "Its last words" not in words
+                self._report(obj, words, routine)
         return min(pauses, default=None)

@@ -1,8 +1,10 @@
 """Finds what a teardown would destroy or strand, before anything is deleted."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import cache
+from itertools import groupby
 
 from pulumi_slipway import catalog, marks
 from pulumi_slipway.cluster.client import ApiError, Client, Resource
@@ -13,6 +15,7 @@ from pulumi_slipway.teardown.model import GroupKind, Teardown
 
 CLAIM = ("", "PersistentVolumeClaim")
 _CLAIMS = Resource("v1", "PersistentVolumeClaim", "persistentvolumeclaims")
+_FEW = 3
 _HOUSEKEEPING_KINDS = (("", "Event"), ("events.k8s.io", "Event"), ("coordination.k8s.io", "Lease"))
 _HOUSEKEEPING = (("", "ServiceAccount", "default"), ("", "ConfigMap", "kube-root-ca.crt"))
 _CLEARED_BY_KUBERNETES = ("foregroundDeletion", "orphan")
@@ -21,9 +24,9 @@ _CLEARED_BY_KUBERNETES = ("foregroundDeletion", "orphan")
 @dataclass(frozen=True)
 class Casualty:
     cause: Ref
-    """The stack's CRD, Namespace or operator."""
+    """What the stack would delete."""
     victim: Ref | None
-    """None if the check could not be made."""
+    """None if the harm is not to one other object."""
     harm: str
 
 
@@ -51,13 +54,21 @@ def operator_finalizers(obj: Object) -> list[str]:
 
 
 class Reviewer:
-    def __init__(self, client: Client, stack: str, leaving: Teardown, staying: Teardown | None = None) -> None:
-        """`staying` is what an `up` keeps. Without it, all of the stack is taken to be on its way out."""
+    def __init__(
+        self,
+        client: Client,
+        stack: str,
+        leaving: Teardown,
+        staying: Teardown | None,
+        saved: Callable[[], Mapping[Ref, Object]],
+    ) -> None:
+        """`staying` is what an `up` keeps; None in a destroy. `saved` reads the state, which is slow."""
         self._client, self._stack, self._leaving, self._staying = client, stack, leaving, staying
+        self._saved = cache(saved)
         self._family = Family(client, leaving.offspring)
 
     def review(self) -> Review:
-        review = Review()
+        review = Review(list(self._usurped()))
         doomed_kinds = set()
         for ref in sorted(self._leaving.objects):
             if ref.group_kind not in (CRD, NAMESPACE):
@@ -85,9 +96,22 @@ class Reviewer:
             or text(obj, "metadata", "annotations", marks.MADE_FOR) == self._stack
         ):
             return True
-        if marks.owner_of(obj) != self._stack or text(obj, "metadata", "annotations", marks.RETAIN):
+        if not self._is_own(obj) or text(obj, "metadata", "annotations", marks.RETAIN):
             return False
         return self._staying is None or self._listed(obj) is not None
+
+    def _is_own(self, obj: Object) -> bool:
+        if (owner := marks.owner_of(obj)) or not self._listed(obj):
+            return owner == self._stack
+        return marks.lost_its_mark(text(obj, "metadata", "uid"), self._saved().get(Ref.of(obj)), self._stack)
+
+    def _usurped(self) -> Iterator[Casualty]:
+        """Pulumi deletes by name, and someone else's object may have that name by now."""
+        for obj in live_objects(self._client, self._leaving.objects):
+            if not self._is_own(obj) and (ref := Ref.of(obj)) in self._saved():
+                yield Casualty(
+                    ref, None, "it is no longer the stack's own; `pulumi state delete` makes Pulumi forget it"
+                )
 
     def _listed(self, obj: Object) -> Ref | None:
         ref = Ref.of(obj)
@@ -151,8 +175,24 @@ class Reviewer:
         return holders
 
 
+def live_objects(client: Client, refs: Collection[Ref]) -> Iterator[Object]:
+    """The metadata of those that exist and can be read, with one request for each kind and namespace."""
+    for (group, kind, namespace), batch in groupby(sorted(refs), key=lambda ref: ref[:3]):
+        names = {ref.name for ref in batch}
+        try:
+            if (resource := client.resource(group, kind)) is None:
+                continue
+            if len(names) > _FEW:
+                found = client.listing(resource, namespace, metadata_only=True)[0]
+            else:
+                found = list(filter(None, (client.get(resource, namespace, n, metadata_only=True) for n in names)))
+        except ApiError:
+            continue
+        yield from (obj for obj in found if text(obj, "metadata", "name") in names)
+
+
 def holds_data(ref: Ref) -> bool:
-    return ref.group_kind in (CLAIM, ("", "PersistentVolume")) or bool(catalog.entry(*ref.group_kind).get("holdsData"))
+    return ref.group_kind in (CLAIM, ("", "PersistentVolume")) or catalog.lists("holdsData", *ref.group_kind)
 
 
 def _may_own_claims(ref: Ref) -> bool:

@@ -1,19 +1,20 @@
 """What the plugin checks and watches when objects are deleted."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import Any
 
 from pulumi_slipway import marks
-from pulumi_slipway.cluster.client import ApiError
 from pulumi_slipway.config.defaults import DEFAULT_TIMEOUT
 from pulumi_slipway.errors import SlipwayError
 from pulumi_slipway.gates.plugin.session import Session
 from pulumi_slipway.gates.protocol import listed_in
+from pulumi_slipway.gates.state import saved_objects, saved_resources
 from pulumi_slipway.objects import Object, Ref, text
 from pulumi_slipway.teardown.held import HeldDeletes
 from pulumi_slipway.teardown.model import Teardown
-from pulumi_slipway.teardown.review import Reviewer
+from pulumi_slipway.teardown.review import Review, Reviewer, live_objects
 from pulumi_slipway.teardown.wording import ALLOW_DELETE, describe_holder, refusal
 
 
@@ -26,25 +27,25 @@ class Guards:
         self._followed: set[Ref] = set()
         self._lock = threading.Lock()
 
-    def leaving(self, before: Teardown, declared: Teardown, kept: set[Ref], urn: str) -> Teardown:
+    def leaving(self, before: Teardown, declared: Collection[Ref]) -> Teardown:
         """What the stack had and no longer declares. It stays listed for as long as it is in the cluster."""
-        lookup = {ref: self._owned(ref, urn) for ref in before.objects - declared.objects - kept}
         # A cluster-scoped object may have been declared with a namespace, and now be declared with another.
-        still = {(*ref.group_kind, ref.name) for ref in declared.objects | kept}
-        gone = {
-            live for live in lookup.values() if live and (live.namespace or (*live.group_kind, live.name) not in still)
-        }
-        return (before | Teardown(frozenset(gone))).only(gone)
+        bare = {ref._replace(namespace="") for ref in declared}
+        dropped = before.objects - frozenset(declared)
+        gone = frozenset(
+            ref
+            for obj in live_objects(self._session.client, dropped)
+            if ((ref := Ref.of(obj)).namespace or ref not in bare)
+            and not text(obj, "metadata", "annotations", marks.RETAIN)
+        )
+        return (before | Teardown(gone)).only(gone)
 
     def clear(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """Reviews what an `up` is going to remove."""
         urn, declared = arguments["urn"], Teardown.from_plain(arguments["declared"])
         self._declared = declared if self._declared is None else self._declared | declared
-        leaving = self.leaving(Teardown.from_plain(arguments["leaving"]), self._declared, set(), urn)
-        review = Reviewer(self._session.client, marks.stack_in(urn), leaving, self._declared).review()
-        if words := refusal(review.without(listed_in(ALLOW_DELETE)), "pulumi up"):
-            raise SlipwayError(words)
-        self._cleared |= leaving.objects
+        leaving = self.leaving(Teardown.from_plain(arguments["leaving"]), self._declared.objects)
+        review = self._review(leaving, self._declared, urn)
         if not arguments["preview"]:
             self._follow(leaving | Teardown(operators=self._declared.operators), urn)
         return {"warnings": [f"deleting {describe_holder(*holder)}" for holder in sorted(review.data.items())]}
@@ -59,28 +60,23 @@ class Guards:
             teardown = Teardown(teardown.objects, operators, teardown.offspring)
         with self._lock:
             if unchecked := teardown.objects - self._cleared:
-                review = Reviewer(self._session.client, marks.stack_in(urn), teardown.only(unchecked)).review()
-                command = "pulumi destroy" if self._declared is None else "pulumi up"
-                if words := refusal(review.without(listed_in(ALLOW_DELETE)), command):
-                    raise SlipwayError(words)
-                self._cleared |= unchecked
+                self._review(teardown.only(unchecked), None, urn)
         self._follow(teardown, urn)
         if inputs.get("drain") and not any(str(ref) in listed_in(ALLOW_DELETE) for ref in teardown.objects):
             self._held(teardown, urn).drain(inputs.get("timeout", DEFAULT_TIMEOUT), self._session.cancelled)
 
-    def _owned(self, ref: Ref, urn: str) -> Ref | None:
-        """The object's own identity, if the stack would delete it."""
-        try:
-            obj = self._session.client.find(ref, metadata_only=True)
-        except ApiError:
-            return ref
-        if (
-            obj
-            and marks.owner_of(obj) == marks.stack_in(urn)
-            and not text(obj, "metadata", "annotations", marks.RETAIN)
-        ):
-            return Ref.of(obj)
-        return None
+    def _review(self, leaving: Teardown, staying: Teardown | None, urn: str) -> Review:
+        stack = marks.stack_in(urn)
+
+        def saved() -> dict[Ref, Object]:
+            return saved_objects(saved_resources(stack.rpartition("/")[2], Path.cwd()))
+
+        review = Reviewer(self._session.client, stack, leaving, staying, saved).review()
+        command = "pulumi destroy" if self._declared is None else "pulumi up"
+        if words := refusal(review.without(listed_in(ALLOW_DELETE)), command):
+            raise SlipwayError(words)
+        self._cleared |= leaving.objects
+        return review
 
     def _follow(self, teardown: Teardown, urn: str) -> None:
         with self._lock:
@@ -91,9 +87,9 @@ class Guards:
             threading.Thread(target=follow, args=(refs, self._session.cancelled), daemon=True).start()
 
     def _held(self, teardown: Teardown, gate_urn: str) -> HeldDeletes:
-        def report(obj: Object, words: str) -> None:
+        def report(obj: Object, words: str, routine: bool) -> None:
             own = text(obj, "metadata", "annotations", marks.RESOURCE) if marks.owner_of(obj) else ""
             urn = "::".join([*gate_urn.split("::")[:2], own]) if own else gate_urn
-            self._session.log("warning", urn, self._session.mask(words))
+            self._session.log("status" if routine else "warning", urn, self._session.mask(words))
 
         return HeldDeletes(self._session.view(), teardown, report)

@@ -16,7 +16,7 @@ from pulumi_slipway.gates.protocol import verdict_from_plain
 from pulumi_slipway.live import events
 from pulumi_slipway.live.survey import Surveyor
 from pulumi_slipway.live.watchlist import Subject, Watchlist
-from pulumi_slipway.objects import Ref, mapping
+from pulumi_slipway.objects import Ref, mapping, text
 
 
 def inspect(session: Session, waits: Waits, arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -49,7 +49,7 @@ def inspect(session: Session, waits: Waits, arguments: Mapping[str, Any]) -> dic
         if obj:
             annotations = mapping(obj, "metadata", "annotations")
             ours = {key: annotations.get(key) for key in (marks.RESOURCE, marks.FIXED)}
-            facts |= {"exists": True, "owner": marks.owner_of(obj), **ours}
+            facts |= {"exists": True, "uid": text(obj, "metadata", "uid"), "owner": marks.owner_of(obj), **ours}
     for watchlist in watchlists:
         existing = [subject for subject in watchlist.subjects if found.get(str(subject), {}).get("exists")]
         waits.note_before(Surveyor(view, replace(watchlist, subjects=existing)).survey(probe=False))

@@ -114,7 +114,7 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
         with _reported(context):
             outputs: Plain = {"clusterId": self._cluster_to_record(old.get("clusterId", ""))}
             if new["phase"] == Phase.START:
-                outputs["leaving"] = self._leaving(old, _plain(request.old_inputs), new, request.urn).to_plain()
+                outputs["leaving"] = self._leaving(old, _plain(request.old_inputs), new).to_plain()
             if new["phase"] == Phase.MEMORY:
                 outputs["values"] = secret(memory.recall(self._session, old.get("values", {}), new))
             was = _plain(request.old_inputs).get("spec")
@@ -152,12 +152,14 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
         comparable = not recorded or are_comparable(recorded, found)
         return found if comparable and not self._refusal(recorded) else recorded
 
-    def _leaving(self, old_outputs: Plain, old: Plain, new: Plain, urn: str) -> Teardown:
+    def _leaving(self, old_outputs: Plain, old: Plain, new: Plain) -> Teardown:
         before = Teardown.from_plain(old_outputs.get("leaving")) | Teardown.from_plain(old.get("teardown"))
         if self._refusal(old_outputs.get("clusterId", "")):
             return before  # the wrong cluster cannot tell what is left in the right one
-        kept = {Subject.parse(s).ref for c in new["components"].values() for s in c["watch"].get("objects", ())}
-        return self._guards.leaving(before, Teardown.from_plain(new.get("teardown")), kept, urn)
+        watched = (component["watch"].get("objects", ()) for component in new["components"].values())
+        return self._guards.leaving(
+            before, {Subject.parse(subject).ref for subjects in watched for subject in subjects}
+        )
 
     def _pass(self, urn: str, properties: Struct, outputs: Plain, context: Context) -> None:
         inputs = _plain(properties)

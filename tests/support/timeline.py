@@ -1,0 +1,36 @@
+"""The order of writes, as the API server logged them."""
+
+from tests.support.sandbox import audit, audit_mark
+
+
+class Timeline:
+    """Starts at the moment that it is made. A time is text that sorts in order."""
+
+    def __init__(self, sandbox):
+        self._sandbox, self._mark = sandbox, audit_mark(sandbox)
+
+    def requests(self):
+        return audit(self._sandbox, self._mark)
+
+    def writes(self, resource=None, name=None, *, by=""):
+        return [
+            request
+            for request in self.requests()
+            if request.changed_something
+            and resource in (None, request.resource)
+            and name in (None, request.name)
+            and by in request.user_agent + request.user
+        ]
+
+    def applied(self, resource=None, name=None):
+        """Pulumi's own creates and updates."""
+        return [w.received for w in self.writes(resource, name, by="pulumi") if w.verb != "delete"]
+
+    def deleted(self, resource=None, name=None):
+        return [w.received for w in self.writes(resource, name, by="pulumi") if w.verb == "delete"]
+
+
+def in_order(*stages):
+    """Whether each stage has times, and all of them are before any of the next stage's."""
+    assert all(stages), f"stage {[bool(stage) for stage in stages].index(False) + 1} never happened"
+    return all(max(earlier) < min(later) for earlier, later in zip(stages, stages[1:], strict=False))
