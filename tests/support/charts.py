@@ -61,6 +61,11 @@ def config_map(name="settings", kind="ConfigMap", annotations="", **data):
     return f"apiVersion: v1\nkind: {kind}\nmetadata:\n  name: {name}\n  annotations: {{ {annotations} }}\ndata:{lines}"
 
 
+def small(api_version, kind, name, annotations="", spec=""):
+    metadata = f"metadata:\n  name: {name}\n  annotations: {{ {annotations} }}"
+    return f"apiVersion: {api_version}\nkind: {kind}\n{metadata}\n" + (f"spec: {{ {spec} }}" if spec else "")
+
+
 def hook(events, weight=0, policy=""):
     """Annotations, for inside a flow mapping."""
     policies = f', helm.sh/hook-delete-policy: "{policy}"' if policy else ""

@@ -123,7 +123,7 @@ def test_a_missing_subchart_is_refused_and_not_left_out(tmp_path):
         ("", {"valuesFiles": "prod.yaml"}, "prod.yaml: no such values file"),
         ("", {"values": {"a": [object()]}}, "values.a[0] must be text"),
         (config_map(a='required "set the host" .Values.host'), "demo", "set the host"),
-        ("{apiVersion: v1, kind: ConfigMap}", "demo", "metadata.name is missing"),
+        ("{apiVersion: v1, kind: ConfigMap}", "demo", "ConfigMap/apps: metadata.name is missing"),
         (config_map("a{{ randAlpha 9 | lower }}"), "demo", "metadata.name differs at each rendering"),
         (config_map() + "\n  {{ randAlpha 9 }}: a", "demo", "differs at each rendering"),
         (config_map() + " {}\nport: {{ randInt 1 999999999 }}", "demo", "port differs at each rendering"),
@@ -174,6 +174,12 @@ def test_what_comes_from_a_secret_value_is_secret(tmp_path, schema):
     assert set(item.secret) == {("data", key) for key in ("url", "encoded", "hashed", "upper")}
     assert item.obj["data"]["hashed"] == hashlib.sha256(PASSWORD.encode()).hexdigest()
     assert not by_name(render(tmp_path, settings, secrets=["unused"]))["settings"].secret
+
+
+def test_a_weak_password_does_not_make_names_secret(tmp_path):
+    write_chart(tmp_path / "demo", config_map("{{ .Values.name }}", postgres_password=".Values.password"))
+    rendered = render(tmp_path, {"values": {"name": "postgres-1", "password": "postgres"}}, secrets=["postgres"])
+    assert by_name(rendered)["postgres-1"].secret == (("data", "postgres_password"),)
 
 
 @pytest.mark.parametrize(

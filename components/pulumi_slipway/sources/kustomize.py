@@ -4,11 +4,9 @@ import os
 
 from pulumi_slipway.config.sources import Kustomize
 from pulumi_slipway.errors import InputError
-from pulumi_slipway.sources.documents import Document
-from pulumi_slipway.sources.manifests import objects_in
 from pulumi_slipway.sources.model import Context, Rendered
 from pulumi_slipway.sources.renderer import renderer
-from pulumi_slipway.sources.reporting import reported
+from pulumi_slipway.sources.reporting import manifests_from, reported
 
 _FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
@@ -26,4 +24,4 @@ def render(kustomize: Kustomize, context: Context) -> Rendered:
         if not objects:
             # Taking this for "no objects" would delete whatever it held before.
             raise InputError(f"{kustomize.path} renders no Kubernetes objects")
-        return Rendered(objects_in(Document(obj, context.place) for obj in objects))
+        return Rendered(manifests_from(objects, context))

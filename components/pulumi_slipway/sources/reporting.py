@@ -6,7 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from pulumi_slipway.errors import InputError
-from pulumi_slipway.sources.model import Context
+from pulumi_slipway.objects import Object, Ref
+from pulumi_slipway.sources.documents import Document
+from pulumi_slipway.sources.manifests import objects_in
+from pulumi_slipway.sources.model import Context, Manifest
 
 SHORTEST_SECRET = 4
 """Anything shorter is found inside ordinary words."""
@@ -22,8 +25,13 @@ def reported(context: Context) -> Iterator[None]:
         problems = [f"{error.filename}: {error.strerror}" if error.filename else str(error)]
     else:
         return
-    causes = (problem.removeprefix(f"{context.place}: ") for problem in problems)
-    raise InputError(f"{context.place}: {_masked(cause, context.secrets)}" for cause in causes) from None
+    raise InputError(f"{context.place}: {_masked(cause, context.secrets)}" for cause in problems) from None
+
+
+def manifests_from(objects: Iterable[Object], context: Context) -> list[Manifest]:
+    """The renderer does not say which file an object came from, so a problem names the object."""
+    found = objects_in(Document(obj, str(Ref.of(obj))) for obj in objects)
+    return [Manifest(item.obj, context.place) for item in found]
 
 
 def spellings(secret: str) -> set[str]:

@@ -15,7 +15,7 @@ def remove_leftovers(space: Workspace, hooks: Sequence[Object], *, last: bool, r
     """Before the chart's objects go, only custom resources are removed: they may need its operator for that."""
     if release_stays and not last:
         return
-    left = {Ref.of(obj): obj for obj in _labelled(space, hooks) if _is_leftover(space, obj)}
+    left = {Ref.of(obj): obj for obj in _labelled(space, hooks, last) if _is_leftover(space, obj)}
     # Workloads first, then custom resources, and last the accounts and settings that those use.
     for ref in sorted(left, key=lambda ref: (ref.group_kind not in RUNS, is_built_in(ref.group), ref)):
         if not last and is_built_in(ref.group):
@@ -26,10 +26,12 @@ def remove_leftovers(space: Workspace, hooks: Sequence[Object], *, last: bool, r
             space.run.warn(f"{ref}, which a hook of {space.release} made, stays: {reason}")
 
 
-def _labelled(space: Workspace, hooks: Sequence[Object]) -> Iterator[Object]:
+def _labelled(space: Workspace, hooks: Sequence[Object], built_in: bool) -> Iterator[Object]:
     """Someone who may not list a kind everywhere can still get the present hooks by name."""
     yield from filter(None, map(space.find, hooks))
     for resource in space.client.stored_resources():
+        if is_built_in(resource.group) and not built_in:
+            continue
         for namespace in ("", space.namespace):
             try:
                 selector = f"{HOOK_OF}={space.label}"

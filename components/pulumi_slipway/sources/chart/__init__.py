@@ -17,11 +17,9 @@ from pulumi_slipway.sources.chart.hooks import Release, is_hook, is_idle, named
 from pulumi_slipway.sources.chart.location import locate
 from pulumi_slipway.sources.chart.secrets import with_secrets
 from pulumi_slipway.sources.chart.values import values_of
-from pulumi_slipway.sources.documents import Document
-from pulumi_slipway.sources.manifests import objects_in
 from pulumi_slipway.sources.model import Capabilities, Context, Manifest, Rendered
 from pulumi_slipway.sources.renderer import renderer
-from pulumi_slipway.sources.reporting import reported
+from pulumi_slipway.sources.reporting import manifests_from, reported
 
 # Helm's own default is 1.20, which most charts refuse.
 _VERSION_WITHOUT_A_CLUSTER = "1.34.0"
@@ -80,7 +78,7 @@ class _Template:
         except InputError as error:
             raise InputError(_WRAPPING.sub("", str(error))) from None
         wanted = (named(obj) for obj in self._each_crd_once(objects) if not is_idle(obj))
-        return objects_in(Document(obj, self.context.place) for obj in wanted)
+        return manifests_from(wanted, self.context)
 
     def _each_crd_once(self, objects: Iterable[Object]) -> Iterator[Object]:
         """Subcharts may bring the same CRD, and Helm installs the first. What is in `crds/` is never a hook."""

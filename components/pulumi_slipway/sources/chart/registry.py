@@ -32,8 +32,6 @@ def pull(reference: str, login: Login | None) -> bytes:
 
 class _Repository:
     def __init__(self, host: str, name: str, login: Login | None) -> None:
-        # Docker Hub's name is not where it serves the API.
-        host = f"registry-1.{host}" if host == "docker.io" else host
         self._base = f"{'http' if is_loopback(f'//{host}') else 'https'}://{host}/v2/{name}"
         self._name, self._login = name, login
         self._authorization = ""

@@ -15,6 +15,8 @@ from pulumi_slipway.sources.reporting import SHORTEST_SECRET, spellings
 
 Template = Callable[[dict[str, Any]], Sequence[Manifest]]
 
+# A weak password such as `postgres` is part of many a plain value, which must not be taken for a secret.
+_SHORTEST_PART = 12
 # Each character stays in its class, so that hexadecimal and most schemas' patterns still hold.
 _CLASSES = ("123456789", "abcdef", "ABCDEF", string.ascii_lowercase[6:], string.ascii_uppercase[6:])
 _NEXT = str.maketrans("".join(_CLASSES) + "0", "".join(group[1:] + group[0] for group in _CLASSES) + "1")
@@ -27,7 +29,7 @@ def with_secrets(
     template: Template,
     contents: Contents,
 ) -> Sequence[Manifest]:
-    given = {path: value for path, value in leaves(values) if _holds(value, secrets)}
+    given = {path: value for path, value in leaves(values) if _holds(value, secrets, _SHORTEST_PART)}
     if not given:
         return manifests
     forms = {form for secret in secrets for form in spellings(secret)}
@@ -46,11 +48,12 @@ def with_secrets(
             for path, value in found.items()
             if path not in item.generated and (other.get(path) != value if others else _is_new(value, public))
         }
-        exposed = [step for path in derived for step in path if isinstance(step, str)]
-        exposed += (found[path] for path in IDENTITY if path in derived)
-        if any(_holds(words, forms) for words in exposed) or (others and derived.intersection(IDENTITY)):
+        keys = {step for path in derived - other.keys() for step in path if _is_new(step, public)}
+        names = [found[path] for path in derived.intersection(IDENTITY)]
+        if any(_holds(words, forms) for words in (*keys, *names)) or (others and names):
             raise InputError(
-                f"a secret value goes into the name or a key of a {item.ref.kind}, where it cannot be hidden"
+                f"a value that is one of the stack's secrets goes into the name or a key of a {item.ref.kind}, "
+                "where it cannot be hidden"
             )
         secret = [p for p, value in found.items() if p in derived or _holds(value, forms) or _encodes(value, forms)]
         marked.append(replace(item, secret=tuple(path for path in secret if path not in IDENTITY)))
@@ -74,11 +77,11 @@ def _changed(value: str | float) -> str | float:
     return changed if (changed := value.translate(_NEXT)) != value else f"{value}x"
 
 
-def _holds(value: Any, secrets: Collection[str]) -> bool:
+def _holds(value: Any, secrets: Collection[str], shortest_part: int = SHORTEST_SECRET) -> bool:
     if value is None or isinstance(value, bool):
         return False
     words = str(int(value) if isinstance(value, float) and value.is_integer() else value)
-    return any(secret in words if len(secret) >= SHORTEST_SECRET else secret == words for secret in secrets if secret)
+    return any(secret in words if len(secret) >= shortest_part else secret == words for secret in secrets if secret)
 
 
 def _encodes(value: Any, secrets: Collection[str]) -> bool:
