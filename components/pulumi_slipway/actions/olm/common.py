@@ -21,8 +21,12 @@ class Pending(NamedTuple):
 
 
 def wait(run: Run, look: Callable[[], Pending | None], warn_after: float | None = None) -> None:
-    """Looks until nothing is pending. A look that loses a race for a write is made again."""
-    began, stuck_for, pause, told, warned = time.monotonic(), 0.0, _FIRST_PAUSE_SECONDS, "", ""
+    """Looks until nothing is pending. A look that loses a race for a write is made again.
+
+    What is pending becomes a warning once it has been the same for `warn_after` seconds.
+    """
+    began = told_at = time.monotonic()
+    stuck_for, pause, told, warned = 0.0, _FIRST_PAUSE_SECONDS, "", ""
     while True:
         if run.cancelled.is_set():
             raise SlipwayError(f"interrupted: {told}" if told else "interrupted")
@@ -42,8 +46,8 @@ def wait(run: Run, look: Callable[[], Pending | None], warn_after: float | None 
             raise SlipwayError(f"timed out after {format_duration(run.timeout)}: {why}")
         if why != told:
             run.status(why)
-            told, pause = why, _FIRST_PAUSE_SECONDS
-        if warn_after is not None and looked_at - began >= warn_after and why != warned:
+            told, told_at, pause = why, looked_at, _FIRST_PAUSE_SECONDS
+        if warn_after is not None and looked_at - told_at >= warn_after and why != warned:
             run.warn(why)
             warned = why
         run.cancelled.wait(pause)
