@@ -14,6 +14,7 @@ IN_SANDBOX := exports="$$($(SANDBOX) env)" && eval "$$exports"
 
 up: $(INSTALLED)
 	@$(SANDBOX) up
+	@test "$(STACK)" != kueue || $(BIN)/python -m pulumi_slipway.sandbox.tools kueue
 	@$(IN_SANDBOX) && pulumi stack select --create "$(STACK)" && pulumi up --yes --stack "$(STACK)"
 
 # `sandbox up` revives a sandbox that was killed. It is stopped even if the destroy fails.
@@ -50,4 +51,5 @@ $(INSTALLED): pyproject.toml
 		"Slipway needs Python 3.11 or later: name one, as in make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev]'
+	@$(BIN)/python -m compileall -q components
 	@touch $@

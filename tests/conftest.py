@@ -10,6 +10,8 @@ from pulumi_slipway.sandbox import Sandbox
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests.support.servers import Server  # noqa: E402
+
 _NO_PROXY = ("no_proxy", "NO_PROXY")
 
 
@@ -56,6 +58,12 @@ def own_sandbox(tmp_path: Path) -> Iterator[Sandbox]:
         yield sandbox
     finally:
         sandbox.down()
+
+
+@pytest.fixture
+def server() -> Iterator[Server]:
+    with Server() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

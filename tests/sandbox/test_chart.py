@@ -135,6 +135,29 @@ def test_a_failed_hook_runs_again_and_losing_hooks_uninstalls_nothing(stack):
     assert left - {"kube-root-ca.crt"} == {"precious"}
 
 
+def test_a_renamed_component_keeps_its_release_and_its_passwords(stack):
+    sandbox, namespace = stack.sandbox, stack.name
+    kubectl(sandbox, "create", "namespace", namespace)
+    url = 'printf "db://%s@%s" (randAlphaNum 16) .Values.host'
+    write_chart(stack.folder / "demo", CREDENTIALS, config_map("{{ .Release.Name }}-link", url=url))
+
+    def configure(name, host, **release):
+        chart = {"path": "demo", "values": {"host": host}, **release}
+        stack.configure(systems={name: {"namespace": namespace, "chart": chart}})
+
+    configure("old", "first")
+    stack.up()
+    before, timeline = get(sandbox, "secret", "credentials", "-n", namespace)["data"], Timeline(sandbox)
+
+    configure("new", "first")
+    assert "if this is old renamed, set `release: old`" in stack.up(fails=True).text
+
+    configure("new", "second", release="old")
+    assert f"a change does not reach data.url of ConfigMap/{namespace}/old-link" in stack.up().text
+    assert get(sandbox, "secret", "credentials", "-n", namespace)["data"] == before
+    assert not timeline.deleted()
+
+
 def _with_short_name(definition):
     definition["spec"]["names"]["shortNames"] = ["gad"]
     return definition

@@ -6,6 +6,7 @@ import yaml
 
 from pulumi_slipway.objects import Object
 from pulumi_slipway.sandbox.tools import pinned
+from tests.support.sandbox import REPOSITORY
 
 _UNSERVED = ("kueue-visibility-server", "kueue-controller-manager-metrics-service")
 _CONFIG_KEY = "controller_manager_config.yaml"
@@ -25,21 +26,11 @@ def write_kueue(shared: Path, folder: Path) -> Path:
     return copy
 
 
-def queues(namespace: str = "default", flavor: str = "standard") -> list[Object]:
-    """The ResourceFlavor `standard`, a ClusterQueue `shared` that names `flavor`, and a LocalQueue `team`."""
-    quota = {"name": flavor, "resources": [{"name": "cpu", "nominalQuota": 8}]}
-    cluster_queue = {"namespaceSelector": {}, "resourceGroups": [{"coveredResources": ["cpu"], "flavors": [quota]}]}
-    api = {"apiVersion": "kueue.x-k8s.io/v1beta2"}
-    return [
-        {**api, "kind": "ResourceFlavor", "metadata": {"name": "standard"}},
-        {**api, "kind": "ClusterQueue", "metadata": {"name": "shared"}, "spec": cluster_queue},
-        {
-            **api,
-            "kind": "LocalQueue",
-            "metadata": {"name": "team", "namespace": namespace},
-            "spec": {"clusterQueue": "shared"},
-        },
-    ]
+def queues(flavor: str = "standard") -> list[Object]:
+    """The stack's ResourceFlavor `standard`, its ClusterQueue, made to name `flavor`, and its LocalQueue."""
+    objects = list(yaml.safe_load_all((REPOSITORY / "stacks" / "kueue" / "queues.yaml").read_text()))
+    objects[1]["spec"]["resourceGroups"][0]["flavors"][0]["name"] = flavor
+    return objects
 
 
 def _is_served(obj: Object) -> bool:

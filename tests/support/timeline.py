@@ -1,5 +1,7 @@
 """The order of writes, as the API server logged them."""
 
+from itertools import pairwise
+
 from tests.support.sandbox import audit, audit_mark
 
 
@@ -33,4 +35,4 @@ class Timeline:
 def in_order(*stages):
     """Whether each stage has times, and all of them are before any of the next stage's."""
     assert all(stages), f"stage {[bool(stage) for stage in stages].index(False) + 1} never happened"
-    return all(max(earlier) < min(later) for earlier, later in zip(stages, stages[1:], strict=False))
+    return all(max(earlier) < min(later) for earlier, later in pairwise(stages))

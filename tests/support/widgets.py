@@ -109,7 +109,11 @@ class Widgets:
     def _reconcile(self):
         for widget in self._informer.objects() if self._informer else ():
             key = dig(widget, "metadata", "uid"), dig(widget, "metadata", "generation")
-            if key not in self._answered and dig(widget, "spec", "outcome") != "silent":
+            if (
+                key not in self._answered
+                and dig(widget, "spec", "outcome") != "silent"
+                and not dig(widget, "metadata", "deletionTimestamp")
+            ):
                 self._answered.add(key)
                 threading.Thread(target=self._answer, args=(widget,), daemon=True).start()
 

@@ -84,11 +84,11 @@ def _of_stack(stack: str | None) -> list["Group"]:
 def _review_destroy(stack: str | None, kubeconfig: str, context: str, as_json: bool) -> int:
     from pulumi_slipway import marks
     from pulumi_slipway.cli import stacks
-    from pulumi_slipway.gates.protocol import listed_in
     from pulumi_slipway.gates.state import saved_objects
+    from pulumi_slipway.overrides import ALLOW_DELETE, listed_in
     from pulumi_slipway.teardown.model import Teardown
     from pulumi_slipway.teardown.review import Review, Reviewer
-    from pulumi_slipway.teardown.wording import ALLOW_DELETE, describe_holder, refusal
+    from pulumi_slipway.teardown.wording import describe_holder, refusal
 
     whole, objects = Review(), []
     for cluster in stacks.deployed(stack, kubeconfig, context):

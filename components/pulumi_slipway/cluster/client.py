@@ -68,7 +68,7 @@ class Client:
         self._pool: urllib3.PoolManager = RESTClientObject(connection.configuration).pool_manager
         self._token_lock = threading.Lock()
         self.server: str = connection.configuration.host
-        self.namespace = connection.namespace
+        self.namespace, self.entry = connection.namespace, connection.entry
 
     def now(self) -> datetime:
         """The API server's time, which is what timestamps in objects must be compared with."""

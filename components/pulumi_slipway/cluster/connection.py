@@ -32,6 +32,8 @@ class Target:
 class Connection:
     configuration: Any = field(repr=False)  # the kubernetes library's client.Configuration
     namespace: str
+    entry: str = ""
+    """The kubeconfig's entry for the cluster."""
 
 
 def connect(target: Target) -> Connection:
@@ -70,7 +72,7 @@ def connect(target: Target) -> Connection:
         raise Unreachable(f"cannot log in to the context {name!r}: {failures.messages[0]}")
     if not cluster.get("proxy-url") and urlsplit(configuration.host).hostname in ("127.0.0.1", "::1", "localhost"):
         configuration.proxy = None  # kubectl never sends loopback through HTTPS_PROXY, but the library does
-    return Connection(configuration, text(context, "namespace") or "default")
+    return Connection(configuration, text(context, "namespace") or "default", repr(sorted(cluster.items())))
 
 
 class _LoggedErrors(logging.Handler):

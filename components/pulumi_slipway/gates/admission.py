@@ -7,12 +7,13 @@ from typing import Any
 
 from pulumi_slipway import marks
 from pulumi_slipway.config.declarations import Problems
-from pulumi_slipway.gates.protocol import listed_in
 from pulumi_slipway.live.watchlist import Subject
 from pulumi_slipway.objects import Object, Ref, mapping
 from pulumi_slipway.order import Missing
+from pulumi_slipway.overrides import ALLOW_DELETE, listed_in
 from pulumi_slipway.sources.components import Loaded
-from pulumi_slipway.teardown.wording import ALLOW_DELETE, allowing
+from pulumi_slipway.sources.leaves import values_in
+from pulumi_slipway.teardown.wording import allowing
 
 Facts = Mapping[str, Any]
 """What the plugin found out about one object."""
@@ -37,7 +38,7 @@ def fixed_fields(obj: Object) -> dict[str, Any] | None:
     return {key: spec[key] for key in _FIXED[kind].split() if spec.get(key) is not None}
 
 
-def digest(fields: Mapping[str, Any] | None) -> str:
+def digest(fields: object) -> str:
     return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()[:16] if fields is not None else ""
 
 
@@ -116,8 +117,27 @@ def describe_missing(reference: Missing) -> str:
 
 def is_plain(value: Any) -> bool:
     """Whether it holds no Output."""
-    if isinstance(value, Mapping):
-        return all(map(is_plain, value.values()))
-    if isinstance(value, list | tuple):
-        return all(map(is_plain, value))
-    return value is None or isinstance(value, str | int | float)
+    return all(leaf is None or isinstance(leaf, str | int | float) for leaf in values_in(value))
+
+
+def check_renames(
+    components: Sequence[Loaded], found: Mapping[str, Facts], gone: Mapping[str, Sequence[str]], problems: Problems
+) -> None:
+    """A release takes its component's name, so a rename would delete its objects and make others."""
+    for component in components:
+        chart, now = component.declaration.settings.chart, component.release
+        new = any(not found.get(str(Subject.of(obj)), {}).get("exists") for obj in component.objects)
+        for name, before in gone.items():
+            if (
+                chart
+                and now
+                and new
+                and not chart.release
+                and tuple(before[:2]) == now[:2]
+                and before[2] != now.release
+            ):
+                problems.add(
+                    component.name,
+                    f"{component.declaration.place / 'chart'}: if this is {name} renamed, set `release: {before[2]}` "
+                    f"to keep its objects. To delete them and install anew, set `release: {now.release}`",
+                )

@@ -16,8 +16,8 @@ from pulumi_slipway.errors import InputError
 from pulumi_slipway.gates import engine
 from pulumi_slipway.gates.program import Program
 from pulumi_slipway.gates.rollout import Rollout
-from pulumi_slipway.gates.secrecy import leaves
 from pulumi_slipway.objects import dig, entries, mapping
+from pulumi_slipway.sources.leaves import values_in
 
 _IDENTITY = ("apiVersion", "kind", "metadata")
 
@@ -78,7 +78,7 @@ def _possible_secrets(components: Any) -> Iterator[str]:
     for component in mapping(components).values():
         holders = [dig(component, "chart", "values"), dig(component, "olm", "config")]
         holders += (patch.get("patch") for patch in entries(component, "patches"))
-        yield from (leaf for leaf in leaves(holders) if isinstance(leaf, str))
+        yield from (leaf for leaf in values_in(holders) if isinstance(leaf, str))
 
 
 def needs_resolving(values: Mapping[str, Any]) -> bool:
@@ -126,7 +126,7 @@ async def _value(value: Any) -> Any:
     output = pulumi.Output.from_input(value)
     known = await output.future() if await output.is_known() else pulumi.UNKNOWN
     if await output.is_secret():
-        Program.current().note_secrets(str(leaf) for leaf in leaves(known) if isinstance(leaf, str | int | float))
+        Program.current().note_secrets(str(leaf) for leaf in values_in(known) if isinstance(leaf, str | int | float))
     return known
 
 
@@ -154,4 +154,4 @@ def _is_pending(value: Any) -> bool:
 
 
 def _holds_pending(value: Any) -> bool:
-    return any(map(_is_pending, leaves(value)))
+    return any(map(_is_pending, values_in(value)))

@@ -75,16 +75,24 @@ class Layout:
         refs = frozenset(ref for name in names for ref in self.components[name].manifests if ref not in retained)
         return Teardown(refs, self.operators, offspring_of(objects))
 
-    def before_step(self, step: Step) -> list[Ref]:
-        """What a step waits for: not what waits for the step, nor for a webhook that the step may have to set up."""
+    def before_step(self, step: Step) -> Prerequisites:
+        """A step needs what the objects that follow it need.
+
+        It does not wait for those objects, nor for any that wait for a webhook that it may have to set up.
+        """
         followers: dict[Ref, list[Ref]] = {}
         for ref, needs in self.needs.items():
             for before in needs.exist:
                 followers.setdefault(before, []).append(ref)
         served = {ref for ref in step.after if ref.group_kind in WEBHOOK_CONFIGURATIONS or ref.kind == "APIService"}
         later = _closure([*step.before, *(ref for ref, needs in self.needs.items() if needs.ready & served)], followers)
-        wanted = {*step.after, Ref(*NAMESPACE, "", step.namespace)}
-        return sorted(ref for ref in wanted - later if ref in self.owner)
+        inherited = [self.needs[ref] for ref in step.before]
+        wanted = {*step.after, Ref(*NAMESPACE, "", step.namespace)}.union(*(needs.exist for needs in inherited))
+        return Prerequisites(
+            (wanted - later) & self.owner.keys(),
+            set().union(*(needs.ready for needs in inherited)) - later,
+            set().union(*(needs.operators for needs in inherited)),
+        )
 
     def containers(self, name: str) -> list[Ref]:
         """The objects of a component that take others with them when they go."""

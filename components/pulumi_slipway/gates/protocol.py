@@ -1,20 +1,17 @@
 """What the program and its plugin agree on."""
 
-import os
 from dataclasses import asdict
 from enum import StrEnum
 from typing import Any
 
 from pulumi_slipway.cluster import identity
 from pulumi_slipway.health import State, Verdict
+from pulumi_slipway.overrides import NEW_CLUSTER, is_set
 
 PACKAGE = "slipway"
 GATE_TYPE = "slipway:index:Gate"
 FORMAT = 1
 """The version of a gate's inputs and outputs in Pulumi's state."""
-
-IGNORE_HEALTH = "SLIPWAY_IGNORE_HEALTH"
-NEW_CLUSTER = "SLIPWAY_NEW_CLUSTER"
 
 
 class Phase(StrEnum):
@@ -41,19 +38,25 @@ class Call(StrEnum):
     CLEAR = "slipway:index:clear"
 
 
-def listed_in(variable: str) -> list[str]:
-    """Overrides come from the environment: they last one run, and `pulumi destroy` runs no program."""
-    return os.environ.get(variable, "").replace(",", " ").split()
-
-
 def other_cluster(recorded: str, found: str, server: str) -> str:
     """The refusal if the stack was made on another cluster, else ""."""
-    if not identity.differ(recorded, found) or listed_in(NEW_CLUSTER) not in ([], ["0"], ["false"]):
+    if not identity.differ(recorded, found) or is_set(NEW_CLUSTER):
         return ""
     return (
         f"the cluster at {server} is not the one that this stack was made on, so nothing was changed.\n"
         "Check KUBECONFIG and the context. If the cluster was replaced on purpose, run once: "
         f"{NEW_CLUSTER}=1 pulumi up --refresh"
+    )
+
+
+def other_route(recorded: str, found: str) -> str:
+    """The refusal if the provider is being replaced although its cluster is the same, else ""."""
+    if not recorded or any(was == now for was, now in zip(recorded.split("/"), found.split("/"), strict=True)):
+        return ""
+    return (
+        "the Kubernetes provider now reaches the same cluster by another address or CA, so Pulumi would replace, and "
+        "thereby delete, every object. Undo that change, give the provider a `cluster_identifier`, run `pulumi up`, "
+        "and then make the change again"
     )
 
 

@@ -12,7 +12,7 @@ from pulumi_slipway.gates.wire import UNKNOWN
 from pulumi_slipway.marks import with_key
 
 KUBERNETES_VERSION = version("pulumi-kubernetes")
-_SHARED_SETTINGS = ("kubeconfig", "context", "cluster", "namespace", "deleteUnreachable")
+_SHARED_SETTINGS = ("kubeconfig", "context", "cluster", "namespace", "deleteUnreachable", "clusterIdentifier")
 
 
 class Providers:
@@ -54,7 +54,7 @@ def _kubernetes_provider(name: str) -> pulumi.ProviderResource:
         "enableConfigMapMutable": "true",
         "enableSecretMutable": "true",
         # Otherwise a changed kubeconfig replaces every object. The first gate checks the cluster instead.
-        "clusterIdentifier": name,
+        "clusterIdentifier": PACKAGE,
     }
     for key, value in engine.config_of("kubernetes").items():
         is_secret = engine.is_secret(f"kubernetes:{key}") or "\n" in value

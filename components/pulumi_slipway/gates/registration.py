@@ -10,6 +10,7 @@ import pulumi
 from pulumi_slipway import marks
 from pulumi_slipway.gates import admission, engine
 from pulumi_slipway.gates.admission import Facts
+from pulumi_slipway.gates.aliases import aliases_of
 from pulumi_slipway.gates.layout import Layout
 from pulumi_slipway.gates.member import Member, ReadyGate
 from pulumi_slipway.gates.memory import Memory
@@ -17,19 +18,17 @@ from pulumi_slipway.gates.program import Program
 from pulumi_slipway.gates.protocol import Phase
 from pulumi_slipway.gates.providers import Providers
 from pulumi_slipway.gates.resources import Gate, KubernetesObject, type_of, with_annotations
+from pulumi_slipway.gates.round import Round
 from pulumi_slipway.gates.secrecy import concealed, learn_secrets
 from pulumi_slipway.health import State, Verdict
 from pulumi_slipway.live.watchlist import Subject, Watchlist
-from pulumi_slipway.objects import Object, Ref
-from pulumi_slipway.order import Role
+from pulumi_slipway.objects import Object, Ref, text
 from pulumi_slipway.sources.model import Step
 from pulumi_slipway.teardown.model import Teardown
 
 _PASSING_FAULT = re.compile(r"failed calling webhook|conversion webhook for|the object has been modified")
 _PREAMBLE = re.compile(r'^.*?resource "urn:[^"]*" (was not|failed)[^:]*: ', re.DOTALL)
 _RETRY_DELAYS = (0.5, 1, 2, 4, 4)
-_ROLES = [f"slipway:index:{role.title()}" for role in Role]
-_PLATFORM = "slipway:index:Platform"
 
 
 class Registrar:
@@ -49,7 +48,7 @@ class Registrar:
         self._by_name: dict[str, tuple[Member, str]] = {}
         self._hook = pulumi.ErrorHook(marks.with_key("slipway", cluster_key), self._on_error)
 
-    def register(self, admitted: "Round") -> None:
+    def register(self, admitted: Round) -> None:
         layout = admitted.layout
         self._watchlists |= admitted.watchlists
         for name in admitted.watchlists:
@@ -69,7 +68,7 @@ class Registrar:
                 name = marks.resource_name(node)
                 self._guards[node] = self._guard(name, member, [node], admitted, drain=True)
 
-    def _register_object(self, ref: Ref, member: Member, admitted: "Round") -> KubernetesObject:
+    def _register_object(self, ref: Ref, member: Member, admitted: Round) -> KubernetesObject:
         layout = admitted.layout
         manifest, needs = layout.components[member.name].manifests[ref], layout.needs[ref]
         obj = self._memories[member.name].restore(manifest, concealed(manifest, self._program.secret_settings))
@@ -102,7 +101,7 @@ class Registrar:
             parent=member.resource,
             provider=self._providers.kubernetes,
             depends_on=pulumi.Output.from_input(dependencies),
-            aliases=_aliases(tail, facts, admitted.may_have_moved),
+            aliases=aliases_of(tail, facts, admitted.may_have_moved),
             retain_on_delete=retained,
             hooks=pulumi.ResourceHookBinding(on_error=[self._hook]),
         )
@@ -138,33 +137,48 @@ class Registrar:
             )
         return self._ready[ref]
 
-    def _step_gate(self, step: Step, member: Member, admitted: "Round") -> Gate:
+    def _step_gate(self, step: Step, member: Member, admitted: Round) -> Gate:
         """It has no parent, so that a change of component does not run it as a delete and a create."""
 
         async def dependencies() -> list[pulumi.Resource]:
             await member.resource.urn.future()
-            earlier = [self._members[other].ready.resource for other in admitted.after(member.name)]
-            return [admitted.start, *earlier, *(self._objects[ref] for ref in admitted.layout.before_step(step))]
+            gates = [self._members[other].ready for other in (*admitted.after(member.name), *sorted(needs.operators))]
+            gates += (self._ready[ref] for ref in sorted(needs.ready))
+            return [
+                admitted.start,
+                *(gate.resource for gate in gates),
+                *(self._objects[r] for r in sorted(needs.exist)),
+            ]
+
+        async def subjects() -> pulumi.Output[str]:
+            """Changes when an object that the step works on is made anew, as after a refresh found it gone."""
+            metadata = [
+                self._objects[ref].metadata for ref in sorted(needs.exist) if not step.before and ref in step.after
+            ]
+            return pulumi.Output.all(*metadata).apply(lambda found: admission.digest([text(m, "uid") for m in found]))
+
+        needs = admitted.layout.before_step(step)
 
         name, watchlist = marks.with_key(f"step:{step.name}", self._key), self._watchlists[member.name]
         self._by_name[name] = member, step.name
         inputs = {
             "action": step.action,
             "spec": self._memories[member.name].restore_spec(step),
+            "subjects": subjects(),
             "timeout": watchlist.timeout,
             "gracePeriod": watchlist.grace_period,
             "showLogs": member.show_logs,
         }
-        subjects = {*step.before, *step.after}
+        around = {*step.before, *step.after}
         options = pulumi.ResourceOptions(
             depends_on=member.options.depends_on,
             protect=vars(member.resource)["_protect"],
-            retain_on_delete=bool(subjects) and subjects.isdisjoint(admitted.teardown.objects),
+            retain_on_delete=bool(around) and around.isdisjoint(admitted.teardown.objects),
             hooks=pulumi.ResourceHookBinding(on_error=[self._hook]),
         )
         return Gate(name, Phase.STEP, inputs, self._providers, dependencies(), opts=options)
 
-    def _guard(self, name: str, member: Member, refs: list[Ref], admitted: "Round", *, drain: bool = False) -> Gate:
+    def _guard(self, name: str, member: Member, refs: list[Ref], admitted: Round, *, drain: bool = False) -> Gate:
         inputs = {"teardown": admitted.teardown.only(refs).to_plain(), **(self._draining(member) if drain else {})}
         after = [self._objects[ref] for ref in refs]
         return Gate(
@@ -174,7 +188,7 @@ class Registrar:
     def _draining(self, member: Member) -> dict[str, Any]:
         return {"drain": True, "timeout": self._watchlists[member.name].timeout}
 
-    def _finish_component(self, member: Member, admitted: "Round") -> None:
+    def _finish_component(self, member: Member, admitted: Round) -> None:
         manifests = admitted.layout.components[member.name].manifests
         objects = {Subject.of(manifest.obj): self._objects[ref] for ref, manifest in manifests.items()}
         member.objects.set_result(list(objects.values()))
@@ -208,37 +222,6 @@ class Registrar:
         member, subject = self._by_name[failure.name]
         await member.report(subject, Verdict(State.UNHEALTHY, "ApplyFailed", f"{subject}: {self._program.mask(words)}"))
         return False
-
-
-class Round:
-    """Components that are checked together, before any of them changes anything."""
-
-    def __init__(self, layout: Layout, members: Sequence[Member], retained: Collection[Ref]) -> None:
-        self.layout = layout
-        self.watchlists = {member.name: layout.watchlist(member.name) for member in members}
-        self.teardown = layout.teardown(self.watchlists, retained)
-        self.found: Mapping[str, Facts] = {}
-        self.may_have_moved = False
-        self.start: Gate
-
-    def after(self, name: str) -> list[str]:
-        """The layout leaves out components whose manifests were not known when it was made."""
-        return list(dict.fromkeys([*self.layout.after[name], *self.layout.components[name].declaration.after]))
-
-
-def _aliases(tail: pulumi.Output[str], facts: Facts, may_have_moved: bool) -> list[Any]:
-    """Without an alias, Pulumi would apply a moved object under its new URN, and then delete it under the old."""
-    head = f"urn:pulumi:{pulumi.get_stack()}::{pulumi.get_project()}::"
-    if facts.get("exists"):
-        return [head + facts[marks.RESOURCE]]
-    if not may_have_moved:
-        return []
-
-    def under(parents: str) -> pulumi.Output[str]:
-        return tail.apply(lambda now: head + re.sub(rf"({_PLATFORM}\$)?({'|'.join(_ROLES)})", parents, now, count=1))
-
-    # The object is not in the cluster to say where it was, but it may be in the state.
-    return [under(parents) for role in _ROLES for parents in (role, f"{_PLATFORM}${role}")]
 
 
 def _digest(ref: Ref, fixed: dict[str, Any], facts: Facts) -> pulumi.Input[str]:

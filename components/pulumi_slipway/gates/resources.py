@@ -25,6 +25,8 @@ _MAKES_PODS["batch"] = ("CronJob", "Job")
 
 class Gate(pulumi.CustomResource):
     clusterId: pulumi.Output[str]
+    route: pulumi.Output[str | None]
+    releases: pulumi.Output[dict[str, list[str]] | None]
     leaving: pulumi.Output[dict[str, Any] | None]
     values: pulumi.Output[dict[str, str]]
 
@@ -43,7 +45,7 @@ class Gate(pulumi.CustomResource):
             parent=parent, provider=providers.gates, depends_on=_as_input(depends_on), protect=False
         )
         options = pulumi.ResourceOptions.merge(options, opts)
-        outputs = {"clusterId": None, "leaving": None, "values": None}
+        outputs = dict.fromkeys(("clusterId", "route", "leaving", "releases", "values"))
         super().__init__(GATE_TYPE, name, {"format": FORMAT, "phase": str(phase), **inputs, **outputs}, options)
 
 

@@ -15,10 +15,11 @@ from pulumi_slipway.gates import admission, engine
 from pulumi_slipway.gates.layout import Layout
 from pulumi_slipway.gates.member import Member
 from pulumi_slipway.gates.program import Program
-from pulumi_slipway.gates.protocol import Call, Phase, other_cluster
+from pulumi_slipway.gates.protocol import Call, Phase, other_cluster, other_route
 from pulumi_slipway.gates.providers import Providers
-from pulumi_slipway.gates.registration import Registrar, Round
+from pulumi_slipway.gates.registration import Registrar
 from pulumi_slipway.gates.resources import Gate
+from pulumi_slipway.gates.round import Round
 from pulumi_slipway.gates.state import saved_objects
 from pulumi_slipway.live.watchlist import Subject
 from pulumi_slipway.order import Missing, Plan, Role
@@ -141,17 +142,14 @@ class Rollout:
                 "role": str(member.role),
                 "after": admitted.after(member.name),
                 "watch": admitted.watchlists[member.name].to_plain(),
+                "release": list(layout.components[member.name].release or ()) or None,
             }
             for member in members
         }
         inputs = {"clusterKey": self.key, "components": inventory, "teardown": teardown}
         admitted.start = Gate(marks.with_key(f"start{suffix}", self.key), Phase.START, inputs, self.providers)
         if seen:
-            if refusal := other_cluster(
-                await admitted.start.clusterId.future() or "", seen["clusterId"], seen["server"]
-            ):
-                raise SlipwayError(refusal)
-            await self._clear_removals(admitted)
+            await self._check_against_record(admitted, components, seen)
         self._registrar.register(admitted)
         # It comes after everything, so it is deleted first, and can refuse a destroy before anything is gone.
         last = [admitted.start, *(member.ready.resource for member in members)]
@@ -160,16 +158,24 @@ class Rollout:
             # Until this resolves, Pulumi shows the component as in progress, with its status line.
             member.resource.register_outputs({"ready": member.ready.resource.urn.apply(lambda _: None)})
 
-    async def _clear_removals(self, admitted: Round) -> None:
+    async def _check_against_record(self, admitted: Round, components: Sequence[Loaded], seen: dict[str, Any]) -> None:
+        """Compares the run with what the first gate remembers of earlier ones."""
+        start, problems = admitted.start, Problems()
+        refusal = other_cluster(await start.clusterId.future() or "", seen["clusterId"], seen["server"])
+        if refusal := refusal or other_route(await start.route.future() or "", seen["route"]):
+            raise SlipwayError(refusal)
         reply = await self.providers.call(
             Call.CLEAR,
-            urn=await admitted.start.urn.future(),
-            leaving=await admitted.start.leaving.future(),
+            urn=await start.urn.future(),
+            leaving=await start.leaving.future(),
             declared=admitted.teardown.to_plain(),
             preview=pulumi.runtime.is_dry_run(),
         )
+        if reply and reply["removes"]:
+            admission.check_renames(components, admitted.found, await start.releases.future() or {}, problems)
+            problems.raise_if_any()
         for warning in reply["warnings"] if reply else ():
-            pulumi.log.warn(warning, admitted.start)
+            pulumi.log.warn(warning, start)
 
     def _check_default_namespace(self, components: Sequence[Loaded], providers: str | None, problems: Problems) -> None:
         """A resource's name holds its namespace, and is needed before an explicit provider's settings are known."""

@@ -2,23 +2,24 @@
 
 import base64
 import binascii
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection
 from typing import Any
 
 import pulumi
 
 from pulumi_slipway.live.masking import Masker
 from pulumi_slipway.objects import Object, Ref
+from pulumi_slipway.sources.leaves import rebuilt, replaced, values_in
 from pulumi_slipway.sources.manifests import IDENTITY
-from pulumi_slipway.sources.model import FieldPath, Manifest, replaced
+from pulumi_slipway.sources.model import FieldPath, Manifest
 
 
 async def learn_secrets(obj: Object, mask: Masker) -> None:
     is_secret = Ref.of(obj).group_kind == ("", "Secret")
-    found = [value for key in ("data", "stringData") if is_secret for value in leaves(obj.get(key))]
-    for value in [*found, *leaves(obj)]:
+    found = [value for key in ("data", "stringData") if is_secret for value in values_in(obj.get(key))]
+    for value in [*found, *values_in(obj)]:
         if isinstance(value, pulumi.Output) and (is_secret or await value.is_secret()):
-            found += leaves(await value.future())
+            found += values_in(await value.future())
     words = [value for value in found if isinstance(value, str)]
     if words:
         mask.add([*words, *map(_decoded, words), *(base64.b64encode(word.encode()).decode() for word in words)])
@@ -32,24 +33,12 @@ def concealed(manifest: Manifest, secret_settings: Collection[str]) -> Object:
     if not secret_settings:
         return obj
 
-    def conceal(value: Any, path: FieldPath) -> Any:
-        if isinstance(value, dict):
-            return {key: conceal(item, (*path, key)) for key, item in value.items()}
-        if isinstance(value, list):
-            return [conceal(item, (*path, index)) for index, item in enumerate(value)]
+    def conceal(path: FieldPath, value: Any) -> Any:
         holds = isinstance(value, str) and any(s in value if len(s) > 3 else s == value for s in secret_settings)
         return pulumi.Output.secret(value) if holds and path not in IDENTITY else value
 
-    hidden: Object = conceal(obj, ())
+    hidden: Object = rebuilt(obj, conceal)
     return hidden
-
-
-def leaves(value: Any) -> Iterator[Any]:
-    if isinstance(value, Mapping | list | tuple):
-        for item in value.values() if isinstance(value, Mapping) else value:
-            yield from leaves(item)
-    else:
-        yield value
 
 
 def _decoded(word: str) -> str:

@@ -66,6 +66,10 @@ class Rbac:
                 for source in (binding, *self._roles_of(binding)):
                     if source in self._bundle.objects:
                         yield Candidate(Evidence.STARTUP, source, workload, Needs.EXISTS, "gives its pods their rights")
+        # Deleted alongside its parts, an aggregate is written again by the controller that sums them up.
+        for role in self._bundle.of_kind((RBAC, "ClusterRole")):
+            for part in self._parts_of(role):
+                yield Candidate(Evidence.REFERENCE, part, role, Needs.EXISTS, "is aggregated into it")
 
     def _grants(self, binding: Ref) -> Iterator[Grant]:
         for role in self._roles_of(binding):
@@ -84,13 +88,17 @@ class Rbac:
         if bound not in self._roles:
             roles = self._roles[bound] = [bound]
             for role in roles:
-                for selector in entries(objects.get(role), "aggregationRule", "clusterRoleSelectors"):
-                    roles += [
-                        other
-                        for other in self._bundle.of_kind((RBAC, "ClusterRole"))
-                        if selects(selector, text_map(objects[other], "metadata", "labels")) and other not in roles
-                    ]
+                roles += [part for part in self._parts_of(role) if part not in roles]
         return self._roles[bound]
+
+    def _parts_of(self, role: Ref) -> list[Ref]:
+        objects = self._bundle.objects
+        selectors = entries(objects.get(role), "aggregationRule", "clusterRoleSelectors")
+        return [
+            other
+            for other in (self._bundle.of_kind((RBAC, "ClusterRole")) if selectors else ())
+            if other != role and any(selects(s, text_map(objects[other], "metadata", "labels")) for s in selectors)
+        ]
 
 
 def _accounts(ref: Ref, binding: Object) -> Iterator[tuple[str, str]]:

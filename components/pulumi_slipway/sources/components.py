@@ -9,7 +9,7 @@ from pulumi_slipway.objects import Object, Ref, is_built_in
 from pulumi_slipway.order import Group, Plan, infer
 from pulumi_slipway.sources import olm, patches, rendering
 from pulumi_slipway.sources.manifests import duplicates
-from pulumi_slipway.sources.model import Capabilities, Context, Manifest, Rendered, Step
+from pulumi_slipway.sources.model import Capabilities, Context, Installed, Manifest, Rendered, Step
 from pulumi_slipway.sources.placement import Scopes, api_versions_of, place, scopes_in
 
 MAX_OBJECTS = 50_000
@@ -22,6 +22,7 @@ class Loaded:
     declaration: Declaration
     manifests: dict[Ref, Manifest]
     steps: Sequence[Step] = ()
+    release: Installed | None = None
     defaulted: Sequence[Ref] = ()
     """The objects that nothing gave a namespace, so that they went to the default one."""
 
@@ -89,12 +90,13 @@ def _assemble(
         own = [manifest for manifest in placed if manifest.origin in origins]
         steps += part.steps(own)
     steps += (step for step in olm.steps_for(placed) if all(step.name != other.name for other in steps))
+    release = next((part.release for part in parts if part.release), None)
     defaulted = [
         now.ref
         for was, now in zip(items, placed, strict=True)
         if now.ref.namespace and not (settings.namespace or was.ref.namespace)
     ]
-    return Loaded(declaration, {manifest.ref: manifest for manifest in placed}, steps, defaulted)
+    return Loaded(declaration, {manifest.ref: manifest for manifest in placed}, steps, release, defaulted)
 
 
 def groups_of(new: Sequence[Loaded], earlier: Sequence[Loaded] = ()) -> list[Group]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pulumi_slipway.objects import Object, Ref
 
@@ -17,6 +17,8 @@ class Manifest:
     """Where it came from, for messages."""
     generated: Sequence[FieldPath] = ()
     """Text that differs at each rendering, such as a chart's random password. The first value is kept."""
+    steady: Mapping[FieldPath, frozenset[str]] = field(default_factory=dict)
+    """The words in a generated text that every rendering has: settings that the chart mixed into it."""
     secret: Sequence[FieldPath] = ()
     """Values that come from a secret setting."""
 
@@ -69,29 +71,17 @@ class Context:
     """The values in the settings that are secret."""
 
 
+class Installed(NamedTuple):
+    """A chart's release, whose name is in the names of its objects."""
+
+    chart: str
+    namespace: str
+    release: str
+
+
 @dataclass(frozen=True)
 class Rendered:
     manifests: Sequence[Manifest]
     steps: Callable[[Sequence[Manifest]], Sequence[Step]] = field(default=lambda placed: ())
     """Given this source's manifests as they will be applied: patched, filtered and in their namespaces."""
-
-
-def value_at(value: Any, path: FieldPath) -> Any:
-    """None if there is nothing there."""
-    try:
-        for step in path:
-            value = value[step]
-    except (LookupError, TypeError):
-        return None
-    return value
-
-
-def replaced(value: Any, path: FieldPath, change: Callable[[Any], Any]) -> Any:
-    """A copy with `change` applied to what is at `path`, if anything is."""
-    if not path:
-        return change(value)
-    if not isinstance(value, dict | list) or value_at(value, path[:1]) is None:
-        return value
-    copy: Any = value.copy()
-    copy[path[0]] = replaced(copy[path[0]], path[1:], change)
-    return copy
+    release: Installed | None = None

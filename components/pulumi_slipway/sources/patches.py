@@ -2,7 +2,7 @@
 
 import glob
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import jsonpatch
@@ -109,7 +109,8 @@ def _patched(item: Manifest, change: Any) -> Iterator[Manifest]:
         plain = rebuilt(patched, lambda _, leaf: leaf.value if isinstance(leaf, _Leaf) else leaf)
         objects_in([Document(plain, "")])
         generated = tuple(path for path, leaf in marked if leaf.generated)
-        yield Manifest(plain, item.origin, generated, tuple(path for path, leaf in marked if leaf.secret))
+        secret = tuple(path for path, leaf in marked if leaf.secret)
+        yield replace(item, obj=plain, generated=generated, secret=secret)
 
 
 def _merged(obj: Object, change: Mapping[str, Any]) -> Object | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from pulumi_slipway.health import produces
 from pulumi_slipway.objects import Object, Ref, entries, text
+from pulumi_slipway.teardown.olm import subscribed
 
 GroupKind = tuple[str, str]
 
@@ -56,6 +57,7 @@ def offspring_of(objects: Iterable[Object]) -> dict[Ref, Ref]:
     found: dict[Ref, Ref] = {}
     for obj in objects:
         ref = Ref.of(obj)
+        found |= subscribed([obj])
         found |= dict.fromkeys(produces(obj), ref)
         if ref.group_kind == ("apps", "StatefulSet"):
             for template in entries(obj, "spec", "volumeClaimTemplates"):

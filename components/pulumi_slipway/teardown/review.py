@@ -8,10 +8,12 @@ from itertools import groupby
 
 from pulumi_slipway import catalog, marks
 from pulumi_slipway.cluster.client import ApiError, Client, Resource
+from pulumi_slipway.health import olm_objects as olm
 from pulumi_slipway.live.cache import is_metadata_only
 from pulumi_slipway.objects import CRD, NAMESPACE, Object, Ref, entries, is_built_in, kind_defined_by, strings, text
 from pulumi_slipway.teardown.descent import Family
 from pulumi_slipway.teardown.model import GroupKind, Teardown
+from pulumi_slipway.teardown.olm import Installations, package_key
 
 CLAIM = ("", "PersistentVolumeClaim")
 _CLAIMS = Resource("v1", "PersistentVolumeClaim", "persistentvolumeclaims")
@@ -86,6 +88,11 @@ class Reviewer:
             kept = self._staying.operators.get(kind) if self._staying else None
             if (going := runners & self._leaving.objects) and not kept and kind not in doomed_kinds:
                 review.casualties += self._stranded(kind, min(going))
+        reported = {casualty.victim for casualty in review.casualties}
+        for subscription in sorted(ref for ref in self._leaving.objects if ref.group_kind == olm.SUBSCRIPTION):
+            review.casualties += (
+                c for c in self._left_by(subscription) if c.victim is None or c.victim not in reported
+            )
         if self._staying is not None:
             review.data = self.data()
         return review
@@ -149,12 +156,34 @@ class Reviewer:
     def _stranded(self, kind: GroupKind, operator: Ref) -> list[Casualty]:
         try:
             resource = self._client.resource(*kind)
-            held = [obj for obj in (self._list(resource, "") if resource else ()) if operator_finalizers(obj)]
+            held = self._list(resource, "") if resource else []
         except ApiError as error:
             return [Casualty(operator, None, f"whether a {kind[1]} still needs it cannot be checked: {error}")]
+        return self._abandoned(held, operator)
+
+    def _left_by(self, subscription: Ref) -> list[Casualty]:
+        """Only the installed operator can say which kinds it serves; the stack may use none of them."""
+        installed = Installations(self._client)
+        try:
+            csvs = [
+                csv
+                for csv in installed.csvs(subscription.namespace)
+                if [Ref.of(each) for each in installed.subscribers(csv)] == [subscription]
+            ]
+            renamed = self._staying and any(
+                package_key(subscription.namespace, olm.package_of(c)) in self._staying.offspring for c in csvs
+            )
+            served = [
+                obj for csv in csvs if not renamed and not installed.dependents(csv) for obj in installed.instances(csv)
+            ]
+        except ApiError as error:
+            return [Casualty(subscription, None, f"whether its operator is still needed cannot be checked: {error}")]
+        return self._abandoned(served, subscription)
+
+    def _abandoned(self, objects: list[Object], operator: Ref) -> list[Casualty]:
         return [
             Casualty(operator, Ref.of(obj), f"would be left with nobody to clear {operator_finalizers(obj)[0]}")
-            for obj in self._others(held)
+            for obj in self._others([obj for obj in objects if operator_finalizers(obj)])
         ]
 
     def data(self) -> dict[Ref, list[Ref]]:

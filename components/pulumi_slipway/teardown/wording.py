@@ -4,9 +4,9 @@ import shlex
 from itertools import groupby
 
 from pulumi_slipway.objects import Ref
+from pulumi_slipway.overrides import ALLOW_DELETE
 from pulumi_slipway.teardown.review import Review
 
-ALLOW_DELETE = "SLIPWAY_ALLOW_DELETE"
 _MOST_LISTED = 20
 
 

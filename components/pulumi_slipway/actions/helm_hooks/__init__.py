@@ -1,6 +1,5 @@
 """Runs a chart's hooks. `sources.chart.hooks` writes the spec."""
 
-import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,9 +10,9 @@ from pulumi_slipway.actions.helm_hooks.running import run_hooks
 from pulumi_slipway.actions.helm_hooks.workspace import Workspace, is_kept
 from pulumi_slipway.cluster.client import ApiError
 from pulumi_slipway.objects import CRD, NAMESPACE, Object, Ref, text
+from pulumi_slipway.overrides import SKIP_HOOKS, listed_in
 from pulumi_slipway.sources.chart.hooks import STEPS, events_of, listed
 
-SKIP_HOOKS = "SLIPWAY_SKIP_HOOKS"
 _ON_DELETE = {"pre": "post-delete", "post": "pre-delete"}
 
 Spec = Mapping[str, Any]
@@ -63,7 +62,7 @@ def _roll_out(space: Workspace, spec: Spec, is_new: bool) -> None:
 def _run(space: Workspace, hooks: list[Object], event: str, reason_not_to: str = "") -> None:
     if not (due := [hook for hook in hooks if event in events_of(hook)]):
         return
-    if space.release in (name.strip() for name in os.environ.get(SKIP_HOOKS, "").split(",")):
+    if space.release in listed_in(SKIP_HOOKS):
         reason_not_to = f"{SKIP_HOOKS} names it"
     if reason_not_to:
         space.run.warn(f"the {event} hooks of {space.release} are not run, because {reason_not_to}")

@@ -1,6 +1,5 @@
 """Removes the operator that a deleted Subscription leaves running, and the dependencies that came only for it."""
 
-import os
 import threading
 from collections.abc import Callable, Collection
 
@@ -10,12 +9,13 @@ from pulumi_slipway.actions.olm.common import Pending, is_made_for, patch, remov
 from pulumi_slipway.errors import SlipwayError
 from pulumi_slipway.health import olm_objects as olm
 from pulumi_slipway.objects import Object, Ref, text
+from pulumi_slipway.overrides import ALLOW_DELETE, listed_in
 from pulumi_slipway.teardown.descent import Family
 from pulumi_slipway.teardown.held import explain
 from pulumi_slipway.teardown.model import Teardown
 from pulumi_slipway.teardown.olm import Installations
 from pulumi_slipway.teardown.review import Casualty, Review, operator_finalizers
-from pulumi_slipway.teardown.wording import ALLOW_DELETE, refusal
+from pulumi_slipway.teardown.wording import refusal
 
 _PATIENCE_SECONDS = 3.0
 
@@ -30,7 +30,7 @@ class _Removal:
     def __init__(self, run: Run, subscription: Ref, package: str) -> None:
         self._run, self._subscription, self._package = run, subscription, package
         self._client, self._namespace = run.view.client, subscription.namespace
-        self._allowed = os.environ.get(ALLOW_DELETE, "").replace(",", " ").split()
+        self._allowed = listed_in(ALLOW_DELETE)
         self._spared: set[Ref] = run.memory.setdefault("olm/spared", set())
         """This stack's operators that stayed for another, which may be next to go."""
         self._told: set[Ref] = set()

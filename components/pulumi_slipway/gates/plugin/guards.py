@@ -9,13 +9,13 @@ from pulumi_slipway import marks
 from pulumi_slipway.config.defaults import DEFAULT_TIMEOUT
 from pulumi_slipway.errors import SlipwayError
 from pulumi_slipway.gates.plugin.session import Session
-from pulumi_slipway.gates.protocol import listed_in
 from pulumi_slipway.gates.state import saved_objects, saved_resources
 from pulumi_slipway.objects import Object, Ref, text
+from pulumi_slipway.overrides import ALLOW_DELETE, listed_in
 from pulumi_slipway.teardown.held import HeldDeletes
 from pulumi_slipway.teardown.model import Teardown
 from pulumi_slipway.teardown.review import Review, Reviewer, live_objects
-from pulumi_slipway.teardown.wording import ALLOW_DELETE, describe_holder, refusal
+from pulumi_slipway.teardown.wording import describe_holder, refusal
 
 
 class Guards:
@@ -48,7 +48,8 @@ class Guards:
         review = self._review(leaving, self._declared, urn)
         if not arguments["preview"]:
             self._follow(leaving | Teardown(operators=self._declared.operators), urn)
-        return {"warnings": [f"deleting {describe_holder(*holder)}" for holder in sorted(review.data.items())]}
+        warnings = [f"deleting {describe_holder(*holder)}" for holder in sorted(review.data.items())]
+        return {"removes": bool(leaving.objects), "warnings": warnings}
 
     def before_deleting(self, inputs: Mapping[str, Any], urn: str) -> None:
         """A gate is deleted before its subjects. It may also go while they stay, as when a component is renamed."""

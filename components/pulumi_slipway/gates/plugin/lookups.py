@@ -54,7 +54,13 @@ def inspect(session: Session, waits: Waits, arguments: Mapping[str, Any]) -> dic
         existing = [subject for subject in watchlist.subjects if found.get(str(subject), {}).get("exists")]
         waits.note_before(Surveyor(view, replace(watchlist, subjects=existing)).survey(probe=False))
     absent = [written for written in arguments["references"] if _is_absent(session, Subject.parse(written).ref)]
-    return {"clusterId": cluster_id, "server": view.client.server, "objects": found, "absent": absent}
+    return {
+        "clusterId": cluster_id,
+        "route": session.route(),
+        "server": view.client.server,
+        "objects": found,
+        "absent": absent,
+    }
 
 
 def _is_absent(session: Session, ref: Ref) -> bool:
@@ -69,6 +75,15 @@ def capabilities(session: Session) -> dict[str, Any]:
     kinds = session.client.every_resource()
     served = {name for kind in kinds for name in (kind.api_version, f"{kind.api_version}/{kind.kind}")}
     return {"version": version, "apiVersions": sorted(served)}
+
+
+def releases(old_outputs: Mapping[str, Any], old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    """The chart release of each component that has left the stack."""
+    known = {
+        **old_outputs.get("releases", {}),
+        **{n: c["release"] for n, c in old["components"].items() if "release" in c},
+    }
+    return {name: release for name, release in known.items() if name not in new["components"]}
 
 
 def emit(session: Session, arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pulumi_slipway.gates.plugin.session import Session
 from pulumi_slipway.objects import Ref, text
-from pulumi_slipway.sources.model import value_at
+from pulumi_slipway.sources.leaves import value_at
 
 
 def recall(session: Session, remembered: Mapping[str, str], inputs: Mapping[str, Any]) -> dict[str, str]:

@@ -21,13 +21,14 @@ from pulumi_slipway.gates.plugin.guards import Guards
 from pulumi_slipway.gates.plugin.session import Session
 from pulumi_slipway.gates.plugin.steps import Steps
 from pulumi_slipway.gates.plugin.waits import Request, Waits
-from pulumi_slipway.gates.protocol import FORMAT, PACKAGE, Call, Phase, other_cluster
+from pulumi_slipway.gates.protocol import FORMAT, PACKAGE, Call, Phase, other_cluster, other_route
 from pulumi_slipway.gates.wire import UNKNOWN, reveal, secret
 from pulumi_slipway.live.watchlist import Subject, Watchlist
 from pulumi_slipway.teardown.model import Teardown
 
 Context = grpc.ServicerContext
 Plain = dict[str, Any]
+_RERUN_STEP = ("spec", "subjects")
 
 
 class Servicer(provider_pb2_grpc.ResourceProviderServicer):
@@ -82,25 +83,24 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
 
     def Diff(self, request: provider_pb2.DiffRequest, context: Context) -> provider_pb2.DiffResponse:
         """Quick, because the engine runs one at a time. A gate never asks to be replaced."""
-        old, new, recorded = _plain(request.old_inputs), _plain(request.news), _plain(request.olds).get("clusterId", "")
+        old, new, recorded = _plain(request.old_inputs), _plain(request.news), _plain(request.olds)
         changed = [key for key in sorted(old.keys() | new.keys()) if old.get(key) != new.get(key)]
         if new["phase"] == Phase.MEMORY:
             changed = [key for key in changed if key != "fresh"]
         elif new["phase"] == Phase.STEP:
-            changed = [key for key in changed if key == "spec"]
+            changed = [key for key in changed if key in _RERUN_STEP]
         outcome = self._waits.outcomes.get(_name(request.urn))
         if new["phase"] == Phase.READY and not (outcome and outcome.passed):
             changed.append("health")
         with _reported(context):
-            if self._cluster_to_record(recorded) != recorded:
-                changed.append("clusterId")
+            changed += (key for key, now in self._place(recorded, new).items() if now != recorded.get(key, ""))
         changes = provider_pb2.DiffResponse.DIFF_SOME if changed else provider_pb2.DiffResponse.DIFF_NONE
         return provider_pb2.DiffResponse(changes=changes, diffs=changed)
 
     def Create(self, request: provider_pb2.CreateRequest, context: Context) -> provider_pb2.CreateResponse:
         with _reported(context):
             new = _plain(request.properties)
-            outputs: Plain = {"clusterId": self._session.cluster_id()}
+            outputs = self._place({}, new)
             if new["phase"] == Phase.MEMORY:
                 outputs["values"] = secret(memory.recall(self._session, {}, new))
             if new["phase"] == Phase.STEP and not request.preview:
@@ -112,14 +112,19 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
     def Update(self, request: provider_pb2.UpdateRequest, context: Context) -> provider_pb2.UpdateResponse:
         old, new = _plain(request.olds), _plain(request.news)
         with _reported(context):
-            outputs: Plain = {"clusterId": self._cluster_to_record(old.get("clusterId", ""))}
+            outputs = self._place(old, new)
             if new["phase"] == Phase.START:
+                outputs["releases"] = lookups.releases(old, _plain(request.old_inputs), new)
                 outputs["leaving"] = self._leaving(old, _plain(request.old_inputs), new).to_plain()
             if new["phase"] == Phase.MEMORY:
                 outputs["values"] = secret(memory.recall(self._session, old.get("values", {}), new))
-            was = _plain(request.old_inputs).get("spec")
-            if new["phase"] == Phase.STEP and not request.preview and new["spec"] != was:
-                self._steps.run("update", request.urn, new, json.loads(was or "{}"))
+            was = _plain(request.old_inputs)
+            if (
+                new["phase"] == Phase.STEP
+                and not request.preview
+                and any(was.get(k) != new.get(k) for k in _RERUN_STEP)
+            ):
+                self._steps.run("update", request.urn, new, json.loads(was["spec"]))
             if not request.preview:
                 self._pass(request.urn, request.news, outputs, context)
         return provider_pb2.UpdateResponse(properties=_struct(outputs))
@@ -146,11 +151,15 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
     def _refusal(self, recorded: str) -> str:
         return other_cluster(recorded, self._session.cluster_id(), self._session.client.server)
 
-    def _cluster_to_record(self, recorded: str) -> str:
-        """A refused cluster is never recorded. Nor is a user with fewer rights' view of the same one."""
-        found = self._session.cluster_id()
-        comparable = not recorded or are_comparable(recorded, found)
-        return found if comparable and not self._refusal(recorded) else recorded
+    def _place(self, recorded: Plain, inputs: Plain) -> Plain:
+        """Where a gate is. What is refused is never recorded, nor is a user with fewer rights' view of the cluster."""
+        session, was = self._session, recorded.get("clusterId", "")
+        believed = not was or (are_comparable(was, session.cluster_id()) and not self._refusal(was))
+        place = {"clusterId": session.cluster_id() if believed else was}
+        if inputs["phase"] == Phase.START:
+            refused = place["clusterId"] == was and other_route(recorded.get("route", ""), session.route())
+            place["route"] = recorded["route"] if refused else session.route() if session.replaced_with_route else ""
+        return place
 
     def _leaving(self, old_outputs: Plain, old: Plain, new: Plain) -> Teardown:
         before = Teardown.from_plain(old_outputs.get("leaving")) | Teardown.from_plain(old.get("teardown"))

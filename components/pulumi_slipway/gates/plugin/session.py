@@ -1,9 +1,11 @@
 """What the plugin's parts share during one run of Pulumi."""
 
 import contextlib
+import hashlib
 import os
 import threading
 from collections.abc import Mapping
+from dataclasses import astuple
 from typing import Any, Literal
 
 import grpc
@@ -24,6 +26,8 @@ class Session:
         self.cancelled = threading.Event()
         delete_unreachable = settings.get("deleteUnreachable", os.environ.get("PULUMI_K8S_DELETE_UNREACHABLE"))
         self.delete_unreachable = str(delete_unreachable).lower() == "true"
+        self.replaced_with_route = bool(settings.get("kubeconfig")) and not settings.get("clusterIdentifier")
+        """Whether pulumi-kubernetes replaces every object when its kubeconfig comes to name another address."""
         self._engine = engine_pb2_grpc.EngineStub(grpc.insecure_channel(engine_address))
         self._target = Target(*(settings.get(key) or "" for key in ("kubeconfig", "context", "cluster")))
         self._lock = threading.RLock()
@@ -44,6 +48,11 @@ class Session:
             if self._cluster_id is None:
                 self._cluster_id = identity.cluster_id(self.client)
             return self._cluster_id
+
+    def route(self) -> str:
+        """Digests of the provider's settings and of the address that they lead to."""
+        parts = (repr(astuple(self._target)), self.client.entry)
+        return "/".join(hashlib.sha256(part.encode()).hexdigest()[:12] for part in parts)
 
     def log(self, level: Literal["status", "warning", "error"], urn: str, message: str) -> None:
         request = engine_pb2.LogRequest(

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pulumi_slipway.gates.plugin.session import Session
-from pulumi_slipway.gates.protocol import IGNORE_HEALTH, listed_in, verdict_to_plain
+from pulumi_slipway.gates.protocol import verdict_to_plain
 from pulumi_slipway.health import State, Verdict
 from pulumi_slipway.live.diagnosis import diagnose
 from pulumi_slipway.live.survey import Survey, Surveyor
 from pulumi_slipway.live.waiting import Ending, Progress, Wait
 from pulumi_slipway.live.watchlist import Subject, Watchlist
 from pulumi_slipway.objects import Object, Ref, dig, text
+from pulumi_slipway.overrides import IGNORE_HEALTH, listed_in
 
 
 @dataclass(frozen=True)

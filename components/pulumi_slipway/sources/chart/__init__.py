@@ -10,14 +10,15 @@ from typing import Any
 
 from pulumi_slipway.config.sources import RELEASE_NAME, Chart
 from pulumi_slipway.errors import InputError
-from pulumi_slipway.objects import CRD, Object, Ref, entries, kind_defined_by, text
+from pulumi_slipway.objects import Object, text
 from pulumi_slipway.sources.chart.contents import Contents
 from pulumi_slipway.sources.chart.generated import with_generated
 from pulumi_slipway.sources.chart.hooks import Release, is_hook, is_idle, named
 from pulumi_slipway.sources.chart.location import locate
 from pulumi_slipway.sources.chart.secrets import with_secrets
 from pulumi_slipway.sources.chart.values import values_of
-from pulumi_slipway.sources.model import Capabilities, Context, Manifest, Rendered
+from pulumi_slipway.sources.model import Capabilities, Context, Installed, Manifest, Rendered
+from pulumi_slipway.sources.placement import api_versions_of
 from pulumi_slipway.sources.renderer import renderer
 from pulumi_slipway.sources.reporting import manifests_from, reported
 
@@ -51,7 +52,8 @@ def render(chart: Chart, context: Context) -> Rendered:
             time.sleep(1.01 - time.time() % 1)  # or a timestamp in whole seconds would look stable
         found = with_secrets(with_generated(first, template(values)), values, context.secrets, template, contents)
     release = Release(name, context.namespace, [item for item in found if is_hook(item.obj)], set(map(_name, enabled)))
-    return Rendered([release.marked(item) for item in found if not is_hook(item.obj)], release.steps)
+    origin = Installed(f"{chart.repo or chart.url or chart.path} {chart.name or ''}".strip(), context.namespace, name)
+    return Rendered([release.marked(item) for item in found if not is_hook(item.obj)], release.steps, origin)
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class _Template:
             "namespace": self.context.namespace,
             "values": values,
             "kube_version": self.target.version,
-            "api_versions": [*self.target.api_versions, *_served_by(self.crds)],
+            "api_versions": [*self.target.api_versions, *api_versions_of(self.crds)],
             # The provider's own filter also drops a hook that is for `pre-install,test`.
             "include_test_hook_resources": True,
         }
@@ -97,15 +99,6 @@ def _target(chart: Chart, context: Context) -> Capabilities:
     asked = Capabilities() if chart.kube_version and chart.api_versions is not None else context.capabilities()
     version = chart.kube_version or asked.version or _VERSION_WITHOUT_A_CLUSTER
     return Capabilities(version, asked.api_versions if chart.api_versions is None else chart.api_versions)
-
-
-def _served_by(crds: Iterable[Object]) -> Iterator[str]:
-    for crd in (obj for obj in crds if Ref.of(obj).group_kind == CRD):
-        group, kind = kind_defined_by(crd)
-        for version in entries(crd, "spec", "versions"):
-            if version.get("served"):
-                yield f"{group}/{text(version, 'name')}"
-                yield f"{group}/{text(version, 'name')}/{kind}"
 
 
 def _name(obj: Object) -> tuple[str, str]:

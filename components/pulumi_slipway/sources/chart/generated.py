@@ -1,11 +1,14 @@
 """Finds what a chart makes up anew at each rendering."""
 
+import base64
+import contextlib
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pulumi_slipway.errors import InputError
 from pulumi_slipway.sources.chart.hooks import is_hook
-from pulumi_slipway.sources.leaves import leaves, written
+from pulumi_slipway.sources.leaves import leaves, value_at, written
 from pulumi_slipway.sources.manifests import IDENTITY
 from pulumi_slipway.sources.model import FieldPath, Manifest
 
@@ -16,7 +19,20 @@ def with_generated(first: Sequence[Manifest], second: Sequence[Manifest]) -> lis
     """Helm's order depends on kinds and files alone, so the objects pair up even if names are random."""
     if [item.ref.group_kind for item in first] != [item.ref.group_kind for item in second]:
         raise InputError(f"the chart renders different objects each time; {_REMEDY}")
-    return [replace(a, generated=tuple(_differences(a, b))) for a, b in zip(first, second, strict=True)]
+    return [_compared(a, b) for a, b in zip(first, second, strict=True)]
+
+
+def _compared(first: Manifest, second: Manifest) -> Manifest:
+    paths = tuple(_differences(first, second))
+    steady = {path: words_in(value_at(first.obj, path)) & words_in(value_at(second.obj, path)) for path in paths}
+    return replace(first, generated=paths, steady=steady)
+
+
+def words_in(value: str) -> frozenset[str]:
+    """Of a text, or of the text that it encodes. A certificate's lines agree only by chance, so it has none."""
+    with contextlib.suppress(ValueError):
+        value = base64.b64decode(value, validate=True).decode()
+    return frozenset(() if "-----BEGIN" in value else re.findall(r"[\w+/]+", value))
 
 
 def _differences(first: Manifest, second: Manifest) -> Iterator[FieldPath]:

@@ -1,0 +1,23 @@
+"""Components that are checked together, before any of them changes anything."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from pulumi_slipway.gates.admission import Facts
+from pulumi_slipway.gates.layout import Layout
+from pulumi_slipway.gates.member import Member
+from pulumi_slipway.gates.resources import Gate
+from pulumi_slipway.objects import Ref
+
+
+class Round:
+    def __init__(self, layout: Layout, members: Sequence[Member], retained: Collection[Ref]) -> None:
+        self.layout = layout
+        self.watchlists = {member.name: layout.watchlist(member.name) for member in members}
+        self.teardown = layout.teardown(self.watchlists, retained)
+        self.found: Mapping[str, Facts] = {}
+        self.may_have_moved = False
+        self.start: Gate
+
+    def after(self, name: str) -> list[str]:
+        """The layout leaves out components whose manifests were not known when it was made."""
+        return list(dict.fromkeys([*self.layout.after[name], *self.layout.components[name].declaration.after]))

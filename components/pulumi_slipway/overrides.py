@@ -1,0 +1,16 @@
+"""Ways past a refusal. They come from the environment: they last one run, and `pulumi destroy` runs no program."""
+
+import os
+
+IGNORE_HEALTH = "SLIPWAY_IGNORE_HEALTH"
+ALLOW_DELETE = "SLIPWAY_ALLOW_DELETE"
+SKIP_HOOKS = "SLIPWAY_SKIP_HOOKS"
+NEW_CLUSTER = "SLIPWAY_NEW_CLUSTER"
+
+
+def listed_in(variable: str) -> list[str]:
+    return os.environ.get(variable, "").replace(",", " ").split()
+
+
+def is_set(variable: str) -> bool:
+    return os.environ.get(variable, "").lower() not in ("", "0", "false")

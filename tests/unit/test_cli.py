@@ -1,0 +1,81 @@
+"""The commands that need no cluster, run as a user runs them."""
+
+import json
+import os
+import pty
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.support.sandbox import REPOSITORY
+from tests.support.widgets import config_map, deployment, namespace, obj
+
+SLIPWAY = str(Path(sys.prefix) / "bin" / "slipway")
+
+
+def slipway(*arguments, stdin=(), cwd=REPOSITORY):
+    given = yaml.safe_dump_all(stdin)
+    done = subprocess.run([SLIPWAY, *arguments], input=given, cwd=cwd, capture_output=True, text=True)
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def test_check_gives_one_verdict_for_each_object_in_input_order():
+    done = slipway("check", "-", "--json", stdin=[obj("a.test/v1", "Widget", "w", "ns"), namespace("ns")])
+    verdicts = json.loads(done.stdout)
+    assert [(v["id"], v["state"]) for v in verdicts] == [("Widget/ns/w", "Progressing"), ("Namespace/ns", "Available")]
+    assert done.returncode == 1 and {"reason", "message"} <= verdicts[0].keys()
+    assert slipway("check", "-", stdin=[config_map("a")]).returncode == 0
+
+
+@pytest.mark.parametrize(("env", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_colour_is_for_terminals_that_want_it(tmp_path, env, coloured):
+    (tmp_path / "a.yaml").write_text(yaml.safe_dump(config_map("a")))
+    assert "\x1b" not in slipway("check", "a.yaml", cwd=tmp_path).stdout
+    reader, terminal = pty.openpty()
+    environment = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {"TERM": "xterm"} | env
+    subprocess.run([SLIPWAY, "check", "a.yaml"], cwd=tmp_path, stdout=terminal, env=environment, check=True)
+    assert (b"\x1b[" in os.read(reader, 1000)) is coloured
+
+
+def test_plan_orders_files_and_stacks(tmp_path):
+    (tmp_path / "ns.yaml").write_text(yaml.safe_dump(namespace("ns")))
+    done = slipway("plan", "-f", "-", "ns.yaml", "--json", stdin=[deployment("web", "ns")], cwd=tmp_path)
+    [edge] = json.loads(done.stdout)["edges"]
+    assert (edge["before"], edge["after"], edge["needs"]) == ("Namespace/ns", "Deployment/ns/web", "exists")
+    edges = json.loads(slipway("plan", "-s", "sandbox", "--json").stdout)["edges"]
+    assert ("NooBaa/noobaa/noobaa", "BackingStore/noobaa/fast", "ready") in {
+        (e["before"], e["after"], e["needs"]) for e in edges
+    }
+    assert "dependsOn" not in (REPOSITORY / "stacks" / "Pulumi.sandbox.yaml").read_text()
+    assert slipway("plan", "-s", "sandbox", "--mermaid").stdout.startswith("flowchart")
+
+
+def test_an_aggregated_role_is_deleted_before_its_parts():
+    rbac = "rbac.authorization.k8s.io/v1"
+    whole = obj(rbac, "ClusterRole", "whole", aggregationRule={"clusterRoleSelectors": [{"matchLabels": {"in": "it"}}]})
+    roles = [whole, obj(rbac, "ClusterRole", "part", labels={"in": "it"}), obj(rbac, "ClusterRole", "other")]
+    edges = json.loads(slipway("plan", "-f", "-", "--json", stdin=roles).stdout)["edges"]
+    assert [(edge["before"], edge["after"]) for edge in edges] == [("ClusterRole/part", "ClusterRole/whole")]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "said"),
+    [
+        (["check", "absent.yaml"], 2, "absent.yaml: no such file"),
+        (["check", "-"], 2, "standard input holds no Kubernetes objects"),
+        (["plan", "-s", "absent"], 2, "has no config file Pulumi.absent.yaml"),
+        (["plan", "-f", "a", "-s", "b"], 2, "-f cannot be combined with --stack"),
+        (["wait", "web"], 2, "'web' is not KIND/NAME"),
+        (["wait", "--timeout", "soon"], 2, "'soon' is not a duration"),
+        (["wait", "-l", "a in b"], 2, "is not a label selector"),
+        (["wait", "deployment/web"], 1, "no kubeconfig at"),
+        (["events", "a b"], 2, "is not a name"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_the_right_status(arguments, code, said):
+    done = slipway(*arguments)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (code, "", 1) and said in done.stderr
