@@ -43,7 +43,11 @@ def test_kubeblocks_an_addons_phase_is_checked_against_its_workloads_in_both_dir
     real_crds("kubeblocks/extensions.kubeblocks.io_addons.yaml")
     sandbox, name, client = stack.sandbox, stack.name, client_of(stack.sandbox)
     addons = Resource("extensions.kubeblocks.io/v1alpha1", "Addon", "addons", namespaced=False)
-    spec = {"type": "Helm", "helm": {"chartLocationURL": "file:///a.tgz"}, "defaultInstallValues": [{"enabled": True}]}
+    spec = {
+        "type": "Helm",
+        "helm": {"chartLocationURL": "https://example.test/a.tgz"},
+        "defaultInstallValues": [{"enabled": True}],
+    }
     addon = obj(addons.api_version, "Addon", name, spec=spec | {"install": {"enabled": True}})
     stack.configure(systems={"addon": {"manifests": [addon], "gracePeriod": "1m"}})
 

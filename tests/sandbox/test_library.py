@@ -23,6 +23,16 @@ for key, provider in (("made", k8s.Provider("made", kubeconfig=kubeconfig)), ("a
     System("db", opts, manifests=[{settings!r} | {{"data": {{"cluster": key, "id": made.id}}}}], cluster_key=key)
 """
 
+AFTER_A_SERVICE = """
+import pulumi
+from pulumi_kubernetes.core.v1 import Service
+from pulumi_slipway import System
+
+metadata = {{"namespace": pulumi.get_stack(), "annotations": {{"pulumi.com/skipAwait": "true"}}}}
+service = Service("mine", metadata=metadata, spec={{"ports": [{{"port": {port}}}]}})
+System("db", pulumi.ResourceOptions(depends_on=[service]), manifests=[{settings!r}])
+"""
+
 USES_OUTPUTS = """
 import pulumi
 from pulumi_slipway import Dependent, System
@@ -72,6 +82,15 @@ def test_a_program_can_make_its_own_cluster_and_use_two(stack, own_sandbox, widg
 
     stack.destroy()
     assert not get(own_sandbox, "namespace", stack.name) and not get(stack.sandbox, "namespace", stack.name)
+
+
+def test_a_component_behind_a_failed_resource_of_the_users_is_not_called_available(stack):
+    kubectl(stack.sandbox, "create", "namespace", stack.name)
+    for port in (80, 70000):
+        stack.program(AFTER_A_SERVICE.format(port=port, settings=config_map("settings", stack.name, port=str(port))))
+        stack.up("--continue-on-error", fails=port > 80)
+    assert get(stack.sandbox, "configmap", "settings", "-n", stack.name)["data"] == {"port": "80"}
+    assert stack.health()["components"]["db"]["reason"] == "HeldBack"
 
 
 def test_status_and_what_the_operator_made_are_outputs_on_the_first_up(stack, installed_widgets):

@@ -61,10 +61,10 @@ def test_renames_moves_and_new_api_versions_delete_nothing(stack, widgets):
 
 
 def test_a_new_address_for_the_same_cluster_does_not_replace_everything(stack):
-    def declare(server, **identified):
+    def declare(server):
         kubeconfig = yaml.safe_load(stack.sandbox.kubeconfig.read_text())
         kubeconfig["clusters"][0]["cluster"]["server"] += server
-        settings = {"kubeconfig": yaml.safe_dump(kubeconfig), **identified}
+        settings = {"kubeconfig": yaml.safe_dump(kubeconfig)}
         stack.program(OWN_PROVIDER.format(settings=settings, objects=[namespace(stack.name)]))
 
     declare("")
@@ -73,9 +73,7 @@ def test_a_new_address_for_the_same_cluster_does_not_replace_everything(stack):
     declare("/")
     assert "Pulumi would replace, and thereby delete, every object" in stack.up(fails=True).text
 
-    for server in ("", "/"):
-        declare(server, cluster_identifier="mine")
-        stack.up()
+    stack.up()
     assert not timeline.deleted() and not timeline.applied()
 
 

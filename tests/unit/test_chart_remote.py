@@ -15,12 +15,6 @@ BASIC = "Basic " + base64.b64encode(b"me:open-sesame").decode()
 
 
 @pytest.fixture
-def server():
-    with Server() as server:
-        yield server
-
-
-@pytest.fixture
 def archive(tmp_path):
     return packaged(write_chart(tmp_path / "demo", config_map(chart=".Chart.Name")))
 

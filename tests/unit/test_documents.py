@@ -69,7 +69,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("a: 1\nb: é".encode("latin-1"), "a.yaml:2: not UTF-8"),
         ("a: \x00", "a.yaml:1: not text"),
         ("a: &a [*a]", "has no complete anchor"),
-        pytest.param("[" * 5000, "nested deeper than", id="deep"),
+        pytest.param("[" * 250 + "]" * 250, "nested deeper than", id="deep"),
         pytest.param(BOMB, "aliases expand to more than", id="aliases"),
         ("just words", "a.yaml:1: not a Kubernetes object"),
         ("# only a comment", "here: a.yaml holds no Kubernetes objects"),

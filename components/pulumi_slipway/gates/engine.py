@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import grpc
@@ -22,9 +22,11 @@ from pulumi_slipway.cluster.connection import Unreachable
 from pulumi_slipway.errors import SlipwayError
 from pulumi_slipway.gates.protocol import Call
 from pulumi_slipway.gates.wire import UNKNOWN, reveal, secret
+from pulumi_slipway.objects import mapping, text
 
 _T = TypeVar("_T")
 _FAILED_AND_SAID_WHY = 32
+_GET_RESOURCE = "pulumi:pulumi:getResource"
 
 
 def root() -> pulumi.Resource:
@@ -70,18 +72,25 @@ async def state_of(resource: pulumi.Resource) -> dict[str, Any] | None:
     Unlike the resource's own attributes in a preview, this tells an unset value from an unknown one.
     """
     try:
-        reply = await _invoke("pulumi:pulumi:getResource", {"urn": await resource.urn.future()}, "")
+        reply = await _invoke(_GET_RESOURCE, {"urn": await resource.urn.future()}, "")
     except SlipwayError:
         return None
-    state: dict[str, Any] = reply.get("state", {})
-    return state
+    return mapping(reply, "state")
+
+
+async def any_skipped(resources: Iterable[pulumi.Resource]) -> bool:
+    """Whether any failed or was skipped. A skipped one's outputs come from a dry run, and look like real ones."""
+    urns = [str(await resource.urn.future()) for resource in resources]
+    return (await _invoke(_GET_RESOURCE, {"urn": await root().urn.future()}, "", urns)) is None
 
 
 async def call(provider: pulumi.ProviderResource, function: Call, **request: Any) -> dict[str, Any] | None:
     """None if the plugin cannot run yet, because its cluster is not known."""
     reference = f"{await provider.urn.future()}::{await provider.id.future() or UNKNOWN}"
     reply = await _invoke(function, {"json": secret(json.dumps(request))}, reference)
-    answer: dict[str, Any] | None = json.loads(reply["json"]) if reply.get("json", UNKNOWN) != UNKNOWN else None
+    answer: dict[str, Any] | None = (
+        json.loads(written) if (written := text(reply, "json")) not in ("", UNKNOWN) else None
+    )
     if answer and "error" in answer:
         raise (Unreachable if answer["unreachable"] else SlipwayError)(answer["error"])
     return answer
@@ -96,13 +105,14 @@ async def publish(outputs: Mapping[str, Any]) -> None:
     await in_thread(lambda: monitor.RegisterResourceOutputs(request))
 
 
-async def _invoke(token: str, arguments: dict[str, Any], provider: str) -> dict[str, Any]:
+async def _invoke(token: str, arguments: dict[str, Any], provider: str, after: Sequence[str] = ()) -> Any:
+    """None if the engine has no answer, because something in `after` is not there."""
     args = Struct()
     args.update(arguments)
-    request = resource_pb2.ResourceInvokeRequest(tok=token, args=args, provider=provider)
+    request = resource_pb2.ResourceInvokeRequest(tok=token, args=args, provider=provider, dependsOn=after)
     monitor: Any = settings.get_monitor()
-    reply: dict[str, Any] = reveal(MessageToDict(getattr(await in_thread(lambda: monitor.Invoke(request)), "return")))
-    return reply
+    response = await in_thread(lambda: monitor.Invoke(request))
+    return None if getattr(response, "unknown", False) else reveal(MessageToDict(getattr(response, "return")))
 
 
 async def in_thread(blocking: Callable[[], _T]) -> _T:

@@ -9,6 +9,7 @@ import pulumi
 
 from pulumi_slipway import marks
 from pulumi_slipway.errors import SlipwayError
+from pulumi_slipway.gates import engine
 from pulumi_slipway.gates.program import Program
 from pulumi_slipway.gates.protocol import Call, Phase, verdict_from_plain, verdict_to_plain
 from pulumi_slipway.gates.providers import Providers
@@ -67,17 +68,15 @@ class ReadyGate:
         member, plain = self._member, watchlist.to_plain()
         await member.resource.urn.future()
         blockers = [gate for gate in upstream if not (await gate.result).passed]
-        # An object that failed or was skipped has no metadata.
         versions = {str(s): text(await obj.metadata.future(), "resourceVersion") for s, obj in objects.items()}
-        preview = pulumi.runtime.is_dry_run()
-        stepped = [await step.clusterId.is_known() for step in steps]
-        held_back = not preview and not (all(versions.values()) and all(stepped) and (objects or not blockers))
+        preview, applying = pulumi.runtime.is_dry_run(), [*objects.values(), *steps]
+        held_back = not preview and bool(blockers or not all(versions.values()) or await engine.any_skipped(applying))
         request = {
             "gate": self.name,
             "component": member.name,
             "watch": plain,
             "urn": await member.resource.urn.future(),
-            "applied": {} if preview else {subject: version for subject, version in versions.items() if version},
+            "applied": {} if preview or held_back else versions,
             "wait": not preview and not held_back,
             "showLogs": member.show_logs,
             "secrets": member.program.mask.secrets,
@@ -92,7 +91,9 @@ class ReadyGate:
         await member.report(self, verdict)
         if not passed and not preview:
             member.program.failed_gates.add(await member.gate_urn(self.name))
-        self._settled.set_result(({"watch": plain, **on_delete}, [*objects.values(), *also_after, *steps]))
+        self._settled.set_result(
+            ({"watch": plain, **on_delete}, [*applying, *also_after, *(gate.resource for gate in upstream)])
+        )
         old_trouble = bool(reply and reply["oldTrouble"]) or (held_back and bool(blockers))
         self.result.set_result(Result(passed, old_trouble, half_installed=preview and some_exist and not passed))
 

@@ -49,17 +49,6 @@ def other_cluster(recorded: str, found: str, server: str) -> str:
     )
 
 
-def other_route(recorded: str, found: str) -> str:
-    """The refusal if the provider is being replaced although its cluster is the same, else ""."""
-    if not recorded or any(was == now for was, now in zip(recorded.split("/"), found.split("/"), strict=True)):
-        return ""
-    return (
-        "the Kubernetes provider now reaches the same cluster by another address or CA, so Pulumi would replace, and "
-        "thereby delete, every object. Undo that change, give the provider a `cluster_identifier`, run `pulumi up`, "
-        "and then make the change again"
-    )
-
-
 def verdict_to_plain(verdict: Verdict) -> dict[str, Any]:
     return {key: value for key, value in asdict(verdict).items() if key in ("state", "reason", "message", "notes")}
 

@@ -194,7 +194,7 @@ class Registrar:
         member.objects.set_result(list(objects.values()))
         earlier = [self._members[other].ready for other in admitted.after(member.name)]
         upstream = list(dict.fromkeys([*earlier, *(gate for ref in manifests for gate in self._upstream[ref])]))
-        also_after: list[pulumi.Resource] = [admitted.start, *(gate.resource for gate in upstream)]
+        also_after: list[pulumi.Resource] = [admitted.start]
         also_after += (self._guards[ref] for ref in manifests if ref in self._guards)
         if containers := [ref for ref in admitted.layout.containers(member.name) if ref in admitted.teardown.objects]:
             also_after.append(self._guard(member.name, member, containers, admitted))

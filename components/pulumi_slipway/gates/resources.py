@@ -25,7 +25,7 @@ _MAKES_PODS["batch"] = ("CronJob", "Job")
 
 class Gate(pulumi.CustomResource):
     clusterId: pulumi.Output[str]
-    route: pulumi.Output[str | None]
+    rerouted: pulumi.Output[str | None]
     releases: pulumi.Output[dict[str, list[str]] | None]
     leaving: pulumi.Output[dict[str, Any] | None]
     values: pulumi.Output[dict[str, str]]
@@ -45,7 +45,7 @@ class Gate(pulumi.CustomResource):
             parent=parent, provider=providers.gates, depends_on=_as_input(depends_on), protect=False
         )
         options = pulumi.ResourceOptions.merge(options, opts)
-        outputs = dict.fromkeys(("clusterId", "route", "leaving", "releases", "values"))
+        outputs = dict.fromkeys(("clusterId", "rerouted", "leaving", "releases", "values"))
         super().__init__(GATE_TYPE, name, {"format": FORMAT, "phase": str(phase), **inputs, **outputs}, options)
 
 

@@ -15,7 +15,7 @@ from pulumi_slipway.gates import admission, engine
 from pulumi_slipway.gates.layout import Layout
 from pulumi_slipway.gates.member import Member
 from pulumi_slipway.gates.program import Program
-from pulumi_slipway.gates.protocol import Call, Phase, other_cluster, other_route
+from pulumi_slipway.gates.protocol import Call, Phase, other_cluster
 from pulumi_slipway.gates.providers import Providers
 from pulumi_slipway.gates.registration import Registrar
 from pulumi_slipway.gates.resources import Gate
@@ -26,6 +26,11 @@ from pulumi_slipway.order import Missing, Plan, Role
 from pulumi_slipway.sources.components import Loaded, load_components, order_components
 from pulumi_slipway.sources.model import Capabilities, Context
 
+_REROUTED = (
+    "the Kubernetes provider now reaches the same cluster by another address or CA, so Pulumi would replace, and "
+    "thereby delete, every object. Nothing was changed."
+)
+_REMEDY_IN_PREVIEW = "Run `pulumi up --skip-preview`, which records the change and stops here, and then `pulumi up`"
 _rollouts: WeakKeyDictionary[Program, dict[str, "Rollout"]] = WeakKeyDictionary()
 
 
@@ -161,9 +166,14 @@ class Rollout:
     async def _check_against_record(self, admitted: Round, components: Sequence[Loaded], seen: dict[str, Any]) -> None:
         """Compares the run with what the first gate remembers of earlier ones."""
         start, problems = admitted.start, Problems()
-        refusal = other_cluster(await start.clusterId.future() or "", seen["clusterId"], seen["server"])
-        if refusal := refusal or other_route(await start.route.future() or "", seen["route"]):
+        if refusal := other_cluster(await start.clusterId.future() or "", seen["clusterId"], seen["server"]):
             raise SlipwayError(refusal)
+        if await start.rerouted.future():
+            # Pulumi compares a provider with the last one that it saved, so the run after this one replaces nothing.
+            remedy = (
+                _REMEDY_IN_PREVIEW if pulumi.runtime.is_dry_run() else "The change is recorded: run `pulumi up` again"
+            )
+            raise SlipwayError(f"{_REROUTED} {remedy}. A provider with a `cluster_identifier` never needs this.")
         reply = await self.providers.call(
             Call.CLEAR,
             urn=await start.urn.future(),

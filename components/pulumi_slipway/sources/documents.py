@@ -76,6 +76,8 @@ def _json_values(source: str) -> list[Any] | None:
 def _describe(error: yaml.MarkedYAMLError, source: str, name: str) -> str:
     """Never quotes the line, which may hold a secret."""
     index = error.problem_mark.line if error.problem_mark else 0
+    if error.context_mark and "simple key" in (error.context or ""):
+        index = error.context_mark.line  # the parser notices only on the next line
     line = "".join(source.splitlines()[index : index + 1])
     if re.match(r" *\t", line):
         cause = "a tab indents this line; YAML needs spaces"

@@ -56,7 +56,6 @@ def inspect(session: Session, waits: Waits, arguments: Mapping[str, Any]) -> dic
     absent = [written for written in arguments["references"] if _is_absent(session, Subject.parse(written).ref)]
     return {
         "clusterId": cluster_id,
-        "route": session.route(),
         "server": view.client.server,
         "objects": found,
         "absent": absent,

@@ -21,7 +21,7 @@ from pulumi_slipway.gates.plugin.guards import Guards
 from pulumi_slipway.gates.plugin.session import Session
 from pulumi_slipway.gates.plugin.steps import Steps
 from pulumi_slipway.gates.plugin.waits import Request, Waits
-from pulumi_slipway.gates.protocol import FORMAT, PACKAGE, Call, Phase, other_cluster, other_route
+from pulumi_slipway.gates.protocol import FORMAT, PACKAGE, Call, Phase, other_cluster
 from pulumi_slipway.gates.wire import UNKNOWN, reveal, secret
 from pulumi_slipway.live.watchlist import Subject, Watchlist
 from pulumi_slipway.teardown.model import Teardown
@@ -152,13 +152,15 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
         return other_cluster(recorded, self._session.cluster_id(), self._session.client.server)
 
     def _place(self, recorded: Plain, inputs: Plain) -> Plain:
-        """Where a gate is. What is refused is never recorded, nor is a user with fewer rights' view of the cluster."""
+        """Where a gate is. A refused cluster is never recorded, nor is the view of a user with fewer rights."""
         session, was = self._session, recorded.get("clusterId", "")
         believed = not was or (are_comparable(was, session.cluster_id()) and not self._refusal(was))
         place = {"clusterId": session.cluster_id() if believed else was}
         if inputs["phase"] == Phase.START:
-            refused = place["clusterId"] == was and other_route(recorded.get("route", ""), session.route())
-            place["route"] = recorded["route"] if refused else session.route() if session.replaced_with_route else ""
+            before, now = recorded.get("route", "").split("/"), session.route().split("/")
+            moved = len(before) == len(now) and all(a != b for a, b in zip(before, now, strict=True))
+            place["route"] = session.route() if session.replaced_with_route else ""
+            place["rerouted"] = "true" if moved and session.cluster_id() == was else ""
         return place
 
     def _leaving(self, old_outputs: Plain, old: Plain, new: Plain) -> Teardown:
