@@ -4,11 +4,16 @@ import json
 
 import yaml
 
+from pulumi_slipway.cluster.client import Client, Resource
+from pulumi_slipway.cluster.connection import Target
 from pulumi_slipway.live.cache import Cache, View
 from pulumi_slipway.live.survey import Surveyor
 from pulumi_slipway.live.watchlist import Subject, Watchlist
+from pulumi_slipway.objects import Ref
+from pulumi_slipway.teardown.model import Teardown
+from pulumi_slipway.teardown.review import Reviewer
 from tests.support.sandbox import apply, get, kubectl, wait_until
-from tests.support.widgets import deployment, merge, obj
+from tests.support.widgets import client_of, crd, deployment, merge, namespace, obj
 
 RBAC = "rbac.authorization.k8s.io"
 
@@ -69,8 +74,38 @@ def test_a_user_of_one_namespace_who_may_not_write_events_gets_only_a_warning(st
     status = stack.slipway("status", fails=True)
     assert status.code == 1 and "no backend" in status.text and "\x1b" not in status.text
 
+    # What this user cannot look into, they cannot be sure is safe to delete.
+    leaving = Teardown(frozenset([Ref("", "Namespace", "", name)]))
+    mine = {"slipway/stack": "a/b", "slipway/resource": f"type::core/Namespace/{name}"}
+    apply(sandbox, obj("v1", "Namespace", name, annotations=mine))
+    [unchecked] = Reviewer(Client(Target(team["KUBECONFIG"])), "a/b", leaving, None, dict).review().casualties
+    assert "what it holds cannot be checked" in unchecked.harm
+
     stack.destroy(**team)
     wait_until(lambda: not get(sandbox, "pods", "-n", name).get("items"))
+
+
+def test_after_an_operators_upgrade_its_system_waits_for_the_new_version(stack):
+    sandbox, name, client = stack.sandbox, stack.name, client_of(stack.sandbox)
+    kafkas = Resource("kafka.strimzi.io/v1", "Kafka", "kafkas")
+    kafka = obj(kafkas.api_version, "Kafka", "events", name, spec={})
+
+    def declare(version):
+        operator = {"version": version, "manifests": [namespace(name), crd("kafka.strimzi.io", "Kafka")]}
+        stack.configure(operators={"strimzi": operator}, systems={"kafka": {"manifests": [kafka], "timeout": "1s"}})
+
+    def reconciled_by(version):
+        ready = [{"type": "Ready", "status": "True"}]
+        status = {"observedGeneration": 1, "conditions": ready, "operatorLastSuccessfulVersion": version}
+        merge(client, kafkas, name, "events", {"status": status}, "status")
+
+    declare("0.46.0")
+    stack.up(SLIPWAY_IGNORE_HEALTH="kafka")
+    reconciled_by("0.45.0")
+    assert "version 0.45.0 of its operator reconciled it last" in stack.up(fails=True).text
+    reconciled_by("0.46.0")
+    assert stack.slipway("status").text.startswith("Available")
+    kubectl(sandbox, "delete", "crd", "kafkas.kafka.strimzi.io")
 
 
 def test_wait_walks_from_a_workload_to_the_event_that_explains_it(stack, installed_widgets):

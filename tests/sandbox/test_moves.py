@@ -77,6 +77,15 @@ def test_a_new_address_for_the_same_cluster_does_not_replace_everything(stack):
     assert not timeline.deleted() and not timeline.applied()
 
 
+def test_a_cluster_that_the_program_replaces_on_purpose_has_a_way_through(stack, own_sandbox):
+    objects = [namespace(stack.name), config_map("a", stack.name)]
+    for cluster, env in ((stack.sandbox, {}), (own_sandbox, {"SLIPWAY_NEW_CLUSTER": "1"})):
+        stack.program(OWN_PROVIDER.format(settings={"kubeconfig": str(cluster.kubeconfig)}, objects=objects))
+        assert "without enable_config_map_mutable" in stack.up(**env).text
+    assert get(own_sandbox, "configmap", "a", "-n", stack.name) and not get(stack.sandbox, "namespace", stack.name)
+    assert stack.health()["state"] == "Available"
+
+
 def test_control_plain_pulumi_deletes_an_object_whose_resource_is_renamed(sandbox, tmp_path):
     stack = Stack(sandbox, tmp_path / "plain")
     kubectl(sandbox, "create", "namespace", stack.name)

@@ -159,3 +159,7 @@ def test_data_is_removed_or_replaced_only_by_name_and_retain_keeps_what_it_needs
     stack.destroy()
     assert get(sandbox, f"widget.{widgets.group}", "kept", "-n", name)
     assert not get(sandbox, "configmap", "extra", "-n", name) and not get(sandbox, "storageclass", name)
+
+    stack.configure(operators=operator, dependents={"back": {"manifests": [widgets.widget("kept", size=2)]}})
+    stack.up()
+    assert "slipway/retain" not in widgets.client.get(widgets.resource, name, "kept")["metadata"]["annotations"]

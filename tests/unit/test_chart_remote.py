@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from pulumi_slipway.errors import InputError
-from pulumi_slipway.sources.chart import download
+from pulumi_slipway.sources import download
 from tests.support.charts import by_name, config_map, packaged, render, write_chart
 from tests.support.servers import Server, digest
 
@@ -81,7 +81,7 @@ def test_credentials_are_not_sent_in_the_clear(server, renders, monkeypatch):
     monkeypatch.setattr(download, "is_loopback", lambda url: False)
     with pytest.raises(InputError, match="only sent over https"):
         renders({"url": f"{server.url}/demo.tgz"} | LOGIN)
-    with pytest.raises(InputError, match="not in the URL") as caught:
+    with pytest.raises(InputError, match="cannot hold credentials") as caught:
         renders(f"http://me:open-sesame@{server.host}/demo.tgz")
     assert "open-sesame" not in str(caught.value) and server.requests == []
 

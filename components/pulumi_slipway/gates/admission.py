@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from pulumi_slipway import marks
@@ -107,6 +107,12 @@ def _problems(ref: Ref, obj: Object, facts: Facts, stack: str) -> Iterator[str]:
         yield f"{shown} already exists and belongs to the stack {facts['owner']}, not to {stack}"
     elif is_plain(fields := fixed_fields(obj)) and (refusal := replacement_refusal(ref, fields, facts)):
         yield refusal
+
+
+def provider_warnings(refs: Collection[Ref], settings: Mapping[str, Any]) -> Iterator[str]:
+    for kind, option in (("ConfigMap", "enable_config_map_mutable"), ("Secret", "enable_secret_mutable")):
+        if settings.get(f"enable{kind}Mutable") != "true" and any(ref.group_kind == ("", kind) for ref in refs):
+            yield f"without {option}, a change to a {kind}'s data deletes it before it is made again"
 
 
 def describe_missing(reference: Missing) -> str:

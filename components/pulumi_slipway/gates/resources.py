@@ -67,7 +67,8 @@ def type_of(obj: Object) -> str:
 def with_annotations(obj: Object, ours: Mapping[str, Any]) -> Object:
     """Adds Slipway's marks, and its defaults for how pulumi-kubernetes applies and deletes the object."""
     ref = Ref.of(obj)
-    defaults = {}
+    # Otherwise each create gets a random one, and conflicts with the last when a retained object is taken back.
+    defaults = {"pulumi.com/patchFieldManager": "pulumi-kubernetes-slipway"}
     if ref.kind in _AWAITED_BY_PROVIDER.get(ref.group, ()):
         # True at once. `skipAwait` would also skip the wait for the object to be deleted.
         defaults["pulumi.com/waitFor"] = "jsonpath={.metadata.name}"

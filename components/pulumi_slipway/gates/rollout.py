@@ -134,6 +134,8 @@ class Rollout:
         for name, warning in admission.check_objects(components, admitted.found, self._program.stack, problems):
             pulumi.log.warn(warning, self.members[name].resource)
         problems.raise_if_any()
+        for warning in admission.provider_warnings(layout.owner, settings) if settings else ():
+            pulumi.log.warn(warning, self.providers.kubernetes)
         for reference in (m for m in missing if seen and str(Subject(m.target)) in seen["absent"]):
             pulumi.log.warn(
                 admission.describe_missing(reference), self.members[layout.owner[reference.source]].resource

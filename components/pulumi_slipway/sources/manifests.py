@@ -25,9 +25,9 @@ def load(
         return objects_in([Document(dict(entry), place)])
     if entry.startswith(("http://", "https://")):
         # Imported here, so that `slipway check` starts without an HTTP client.
-        from pulumi_slipway.sources.fetch import fetch, shown
+        from pulumi_slipway.sources.download import download, shown
 
-        name, data = shown(entry), fetch(entry)
+        name, data = shown(entry), download(entry, retry_refusals=True)
         if sha256 and (actual := hashlib.sha256(data).hexdigest()) != sha256:
             raise InputError(f"{_at(place)}{name} has the sha256 {actual}, not {sha256}")
         found = objects_in(read_documents(data, name), to_apply=to_apply)

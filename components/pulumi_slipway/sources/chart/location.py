@@ -13,9 +13,8 @@ from pulumi_slipway.config.declarations import suggestion
 from pulumi_slipway.config.sources import Chart
 from pulumi_slipway.errors import InputError
 from pulumi_slipway.objects import entries, mapping, strings, text
-from pulumi_slipway.sources.chart.download import Login, download
 from pulumi_slipway.sources.chart.registry import pull
-from pulumi_slipway.sources.fetch import shown
+from pulumi_slipway.sources.download import Login, download, shown
 from pulumi_slipway.sources.renderer import renderer
 
 _VERSIONS_SHOWN = 5

@@ -8,8 +8,7 @@ from urllib.parse import urlencode
 
 from pulumi_slipway.errors import InputError
 from pulumi_slipway.objects import entries, text
-from pulumi_slipway.sources.chart.download import Login, Unauthorized, download, is_loopback
-from pulumi_slipway.sources.fetch import shown
+from pulumi_slipway.sources.download import Login, Unauthorized, download, is_loopback, shown
 
 _REFERENCE = re.compile(r"oci://([^/@]+)/([-\w./]+)(?::([-+\w.]+))?(?:@(sha256:[0-9a-f]{64}))?")
 _MANIFEST = "application/vnd.oci.image.manifest.v1+json"

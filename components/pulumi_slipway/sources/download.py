@@ -1,4 +1,4 @@
-"""HTTP for charts, with credentials that go only where they are meant to."""
+"""HTTP for manifests and charts, with credentials that go only where they are meant to."""
 
 import base64
 import http.client
@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from pulumi_slipway.errors import InputError
-from pulumi_slipway.sources.fetch import shown
 
 _MAX_BYTES = 128 * 2**20
 _DELAYS = (1, 2, 4)
@@ -32,6 +31,13 @@ class Unauthorized(InputError):
         self.challenge = challenge
 
 
+def shown(url: str) -> str:
+    """The URL without the parts that may hold credentials."""
+    scheme, _, rest = url.partition("?")[0].partition("://")
+    host, slash, path = rest.partition("/")
+    return f"{scheme}://{host.rpartition('@')[2]}{slash}{path}"
+
+
 def is_loopback(url: str) -> bool:
     try:
         host = urlsplit(url).hostname or ""
@@ -40,17 +46,18 @@ def is_loopback(url: str) -> bool:
         return False
 
 
-def download(url: str, authorization: str = "", accept: str = "*/*") -> bytes:
+def download(url: str, authorization: str = "", accept: str = "*/*", *, retry_refusals: bool = False) -> bytes:
+    """`retry_refusals` suits a file that is about to be published, and not a registry that asks for a login."""
     for delay in (*_DELAYS, None):
         try:
             return _get(url, authorization, accept)
         except urllib.error.HTTPError as error:
             with error:
                 cause = f"HTTP {error.code} {error.reason}"
-            if error.code in (401, 403):
+            if error.code in (401, 403) and not retry_refusals:
                 problem = f"{shown(url)}: {cause}; check the address, `username` and `password`"
                 raise Unauthorized(problem, error.headers.get("WWW-Authenticate", "")) from None
-            if error.code < 500 and error.code not in (408, 429):
+            if error.code < 500 and error.code not in (408, 429) and not retry_refusals:
                 raise InputError(f"{shown(url)}: {cause}") from None
         except (ValueError, http.client.InvalidURL):
             raise InputError(f"{shown(url)}: not a valid URL") from None
@@ -66,7 +73,7 @@ def _get(url: str, authorization: str, accept: str) -> bytes:
     if parts.scheme not in ("http", "https"):
         raise InputError(f"{shown(url)}: not an http:// or https:// address")
     if parts.username:
-        raise InputError(f"{shown(url)}: put credentials in `username` and `password`, not in the URL")
+        raise InputError(f"{shown(url)}: a URL cannot hold credentials; a chart takes `username` and `password`")
     request = urllib.request.Request(url, headers={"Accept": accept, "User-Agent": "slipway"})
     if authorization:
         if parts.scheme == "http" and not is_loopback(url):
@@ -77,6 +84,7 @@ def _get(url: str, authorization: str, accept: str) -> bytes:
         data: bytes = response.read(_MAX_BYTES + 1)
         if len(data) > _MAX_BYTES:
             raise InputError(f"{shown(url)}: larger than the limit of {_MAX_BYTES // 2**20} MiB")
+        # A cut-off manifest still parses, and its missing objects would be deleted.
         if response.length:
             raise http.client.IncompleteRead(b"", response.length)
         return data
