@@ -40,7 +40,7 @@ lint: $(INSTALLED)
 test: lint
 ifeq ($(shell uname -s),Linux)
 	$(BIN)/python -m pulumi_slipway.sandbox.tools
-	$(BIN)/pytest -n $(WORKERS) --dist loadfile
+	$(BIN)/pytest -n $(WORKERS) --dist loadfile --no-loadscope-reorder
 else
 	@echo "The sandbox needs Linux, so only tests/unit runs here."
 	$(BIN)/pytest -n $(WORKERS) tests/unit

@@ -20,6 +20,8 @@ EVERYTHING = (
 @pytest.fixture
 def kueue(own_sandbox, shared, tmp_path):
     stack = Stack(own_sandbox, tmp_path / "project")
+    if ROUNDS == 1:
+        stack.env["PULUMI_SKIP_CHECKPOINTS"] = "true"  # saving megabytes of CRDs at each step would treble the time
     write_kueue(shared, stack.folder)
     return stack
 
@@ -58,7 +60,6 @@ def test_the_stack_kueue_names_a_missing_flavor_and_spares_a_strangers_queue(kue
     config["slipway:operators"]["kueue"]["gracePeriod"] = "2s"
     kueue.configure(config)
     (kueue.folder / ".sandbox").symlink_to(kueue.sandbox.directory)
-    kueue.env["PULUMI_SKIP_CHECKPOINTS"] = "true"  # saving megabytes of CRDs at each step would treble the time
     kueue.write("stacks/kueue/queues.yaml", *queues(flavor="standrad"))
 
     failed = kueue.up(fails=True)
