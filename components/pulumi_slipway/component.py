@@ -4,6 +4,7 @@ import base64
 import os
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
+from itertools import takewhile
 from typing import Any, ClassVar, Self, TypedDict
 
 import pulumi
@@ -60,7 +61,8 @@ class Component(pulumi.ComponentResource):
         try:
             rollout = inputs.rollout_for(values.pop("clusterKey", None), opts, place)
             values["dependsOn"], opts = _with_dependencies(values.get("dependsOn", []), opts, rollout)
-            if inputs.needs_resolving(values):
+            # Its order can be inferred only once the objects of all earlier components are known.
+            if inputs.needs_resolving(values) or rollout.has_unplanned:
                 _check_new_name(name, rollout, place)
                 self._join(name, opts, rollout)
                 program.start(self._declare_when_known(values, place, rollout))
@@ -89,6 +91,8 @@ class Component(pulumi.ComponentResource):
 
     async def _declare_when_known(self, values: Mapping[str, Any], place: Place, rollout: Rollout) -> None:
         member, problems = self._member, Problems()
+        for earlier in list(takewhile(lambda other: other is not member, rollout.members.values())):
+            await member.program.unless_stopped(earlier.planned)
         try:
             if (known := await inputs.resolve(values)) is not None:
                 declaration = self._declaration(member.name, known, place, problems)

@@ -7,6 +7,8 @@ from pulumi_slipway.objects import Ref, text
 
 STACK = "slipway/stack"
 """Annotation: `project/stack` of the owner."""
+STATE = "slipway/state"
+"""Annotation: a random ID from the owner's state. It tells namesakes apart, and outlasts a rename."""
 RESOURCE = "slipway/resource"
 """Annotation: the end of the object's URN, so that it is found again when it moves in the program."""
 RETAIN = "slipway/retain"
@@ -15,7 +17,7 @@ FIXED = "slipway/fixed-fields"
 """Annotation on what holds data: a digest of the fields whose change would replace it."""
 MADE_FOR = "slipway/made-for"
 """Annotation: `project/stack`, on what a step made outside Pulumi's state, such as a chart's hook."""
-ANNOTATIONS = (STACK, RESOURCE, RETAIN, FIXED, MADE_FOR)
+ANNOTATIONS = (STACK, STATE, RESOURCE, RETAIN, FIXED, MADE_FOR)
 COMPONENT = "slipway/component"
 """Label and annotation on events."""
 
@@ -51,6 +53,6 @@ def stack_in(urn: str) -> str:
     return stack_name(project, stack)
 
 
-def lost_its_mark(uid: str, saved: Mapping[str, Any] | None, stack: str) -> bool:
-    """Whether an unmarked object is the very one that the stack made. Some operators overwrite annotations."""
-    return saved is not None and text(saved, "metadata", "uid") == uid and owner_of(saved) == stack
+def state_of(obj: Mapping[str, Any]) -> str | None:
+    """The ID of the state that the object belongs to, or None if it has no mark of its own."""
+    return text(obj, "metadata", "annotations", STATE) if owner_of(obj) else None

@@ -50,7 +50,7 @@ class Platform(pulumi.ComponentResource):
         inherited = pulumi.ResourceOptions(parent=self, retain_on_delete=opts.retain_on_delete)
         self.components = {d.name: _CLASSES[d.settings.role]._of_platform(d.name, inherited, rollout) for d in declared}
         self._members = [rollout.members[name] for name in self.components]
-        rollout.submit(loaded)
+        self._admitted = rollout.submit(loaded)
         self.register_outputs({})
 
     @property
@@ -58,6 +58,7 @@ class Platform(pulumi.ComponentResource):
         """The stack output `health`, for this platform's components."""
 
         async def settled() -> dict[str, Any]:
+            await self._program.unless_stopped(self._admitted)
             for member in self._members:
                 await self._program.unless_stopped(member.ready.result)
             return await self._program.board.health(member.key for member in self._members)

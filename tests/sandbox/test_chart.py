@@ -126,6 +126,9 @@ def test_a_failed_hook_runs_again_and_losing_hooks_uninstalls_nothing(stack):
     stack.up()
     assert stack.states() == {"web": "Available"}
 
+    stack.configure(systems={"web": {"namespace": namespace, "chart": "demo"}}, clusterKey="eu")
+    assert not [line for line in stack.up().text.splitlines() if "step:" in line and "delet" in line]
+
     write_chart(stack.folder / "demo", *objects)
     assert "the pre-delete hooks of web are not run" in stack.up().text
     assert [w.name for w in jobs_run(timeline, namespace)] == ["seed", "seed"]

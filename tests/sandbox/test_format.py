@@ -17,8 +17,10 @@ def test_names_gate_inputs_and_marks_are_those_of_format_1(stack, widgets):
     resources = {resource["urn"].split("::", 2)[2]: resource for resource in stack.resources()}
     operator, system = (f"slipway:index:Platform$slipway:index:{role}" for role in ("Operator", "System"))
     crd, gate = "CustomResourceDefinition", "slipway:index:Gate"
+    state_id = resources["pulumi:providers:slipway::slipway"]["id"]
     assert set(resources) == {
         f"pulumi:pulumi:Stack::slipway-{name}",
+        "pulumi:providers:pulumi::default",
         "pulumi:providers:kubernetes::slipway",
         "pulumi:providers:slipway::slipway",
         "slipway:index:Platform::platform",
@@ -37,6 +39,7 @@ def test_names_gate_inputs_and_marks_are_those_of_format_1(stack, widgets):
     assert resources[f"{system}${gate}::ready:db"]["inputs"] == {
         "format": 1,
         "phase": "ready",
+        "state": state_id,
         "component": "db",
         "watch": {
             "objects": [f"/v1/ConfigMap/{name}/a", f"{group}/v1/Widget/{name}/db"],
@@ -47,6 +50,7 @@ def test_names_gate_inputs_and_marks_are_those_of_format_1(stack, widgets):
     }
     assert get(stack.sandbox, "configmap", "a", "-n", name)["metadata"]["annotations"] == {
         "slipway/stack": f"slipway/{name}",
+        "slipway/state": state_id,
         "slipway/resource": f"{system}$kubernetes:core/v1:ConfigMap::core/ConfigMap/{name}/a",
         "pulumi.com/patchFieldManager": "pulumi-kubernetes-slipway",
         "pulumi.com/deletionPropagationPolicy": "background",

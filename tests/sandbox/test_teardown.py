@@ -2,19 +2,9 @@
 
 from tests.support.sandbox import apply, get, kubectl, wait_until
 from tests.support.timeline import Timeline, in_order
-from tests.support.widgets import claim, config_map, deployment, merge, namespace, obj
+from tests.support.widgets import claim, config_map, deployment, late_binding, merge, namespace, obj
 
 FINALIZER = "example.test/cleanup"
-
-
-def late_binding(name):
-    return obj(
-        "storage.k8s.io/v1",
-        "StorageClass",
-        name,
-        provisioner="example.test/none",
-        volumeBindingMode="WaitForFirstConsumer",
-    )
 
 
 def operator_of(widgets, name):
@@ -56,6 +46,7 @@ def test_others_objects_stop_a_teardown_before_anything_is_deleted(stack, widget
     apply(sandbox, owned_by(config_map("for-mine", name), mine), owned_by(config_map("for-theirs", name), theirs))
     timeline = Timeline(sandbox)
 
+    assert "theirs would be deleted" in stack.destroy("--run-program", fails=True).text
     text = stack.destroy(fails=True).text
     assert f"Widget/{name}/theirs would be deleted" in text and f"ConfigMap/{name}/for-theirs would be deleted" in text
     assert "for-mine" not in text and "kube-root-ca" not in text and "Pod/" not in text

@@ -26,11 +26,11 @@ class Ran(NamedTuple):
 class Stack:
     """Runs the repository's own `__main__.py`, unless `program` gives another."""
 
-    def __init__(self, sandbox: Sandbox, folder: Path) -> None:
+    def __init__(self, sandbox: Sandbox, folder: Path, name: str = "", **env: str) -> None:
         self.sandbox, self.folder = sandbox, folder
-        self.name = f"t{uuid.uuid4().hex[:8]}"
+        self.name = name or f"t{uuid.uuid4().hex[:8]}"
         """Unique, so it also serves as the name of a test's namespace."""
-        self.env = os.environ | sandbox.env()
+        self.env = os.environ | sandbox.env() | env
         self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # each run starts Python twice
         self.env["GOGC"] = "400"  # Pulumi and its provider otherwise spend much of a short run collecting garbage
         folder.mkdir(parents=True, exist_ok=True)

@@ -30,6 +30,16 @@ def claim(name, namespace=None, storage_class="late"):
     return obj("v1", "PersistentVolumeClaim", name, namespace, spec={**spec, "storageClassName": storage_class})
 
 
+def late_binding(name):
+    return obj(
+        "storage.k8s.io/v1",
+        "StorageClass",
+        name,
+        provisioner="example.test/none",
+        volumeBindingMode="WaitForFirstConsumer",
+    )
+
+
 def pod_template(name, **behaviour):
     """`behaviour` is the simulated node's: `exit_code=1` becomes `sandbox.slipway/exit-code: "1"`."""
     annotations = {f"sandbox.slipway/{key.replace('_', '-')}": str(value) for key, value in behaviour.items()}

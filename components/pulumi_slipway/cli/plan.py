@@ -94,7 +94,8 @@ def _review_destroy(stack: str | None, kubeconfig: str, context: str, as_json: b
     for cluster in stacks.deployed(stack, kubeconfig, context):
         teardown = Teardown.from_plain(cluster.inputs.get("teardown"))
         saved = partial(saved_objects, cluster.resources)
-        reviewer = Reviewer(stacks.connect(cluster), marks.stack_in(cluster.urn), teardown, None, saved)
+        stack_name, state_id = marks.stack_in(cluster.urn), cluster.inputs["state"]
+        reviewer = Reviewer(stacks.connect(cluster), stack_name, teardown, None, saved, state_id)
         whole.casualties += reviewer.review().without(listed_in(ALLOW_DELETE)).casualties
         whole.data |= reviewer.data()
         objects += sorted(map(str, teardown.objects))

@@ -8,7 +8,7 @@ from typing import Any
 from pulumi_slipway import marks
 from pulumi_slipway.config.declarations import Problems
 from pulumi_slipway.live.watchlist import Subject
-from pulumi_slipway.objects import Object, Ref, mapping
+from pulumi_slipway.objects import NAMESPACE, Object, Ref, mapping, text
 from pulumi_slipway.order import Missing
 from pulumi_slipway.overrides import ALLOW_DELETE, listed_in
 from pulumi_slipway.sources.components import Loaded
@@ -22,6 +22,7 @@ _MUTABLE_IN_VOLUME = (
     "accessModes capacity claimRef mountOptions nodeAffinity persistentVolumeReclaimPolicy storageClassName "
     "volumeAttributesClassName volumeMode"
 )
+_VOLUME = ("", "PersistentVolume")
 _FIXED = {
     ("", "PersistentVolumeClaim"): "accessModes selector storageClassName volumeName",
     ("apps", "StatefulSet"): "podManagementPolicy revisionHistoryLimit selector serviceName volumeClaimTemplates",
@@ -31,11 +32,15 @@ _FIXED = {
 def fixed_fields(obj: Object) -> dict[str, Any] | None:
     """For an object that holds data, the fields whose change makes pulumi-kubernetes delete it and make another."""
     kind, spec = Ref.of(obj).group_kind, mapping(obj, "spec")
-    if kind == ("", "PersistentVolume"):
+    if kind == _VOLUME:
         return {key: value for key, value in spec.items() if key not in _MUTABLE_IN_VOLUME.split()}
     if kind not in _FIXED or (kind[1] == "StatefulSet" and not spec.get("volumeClaimTemplates")):
         return None
     return {key: spec[key] for key in _FIXED[kind].split() if spec.get(key) is not None}
+
+
+def can_hold_data(ref: Ref) -> bool:
+    return ref.group_kind in (*_FIXED, _VOLUME)
 
 
 def digest(fields: object) -> str:
@@ -43,7 +48,7 @@ def digest(fields: object) -> str:
 
 
 def replacement_refusal(ref: Ref, fields: Mapping[str, Any] | None, facts: Facts) -> str:
-    if facts.get(marks.FIXED) in (None, digest(fields)) or str(ref) in listed_in(ALLOW_DELETE):
+    if facts.get(marks.FIXED) in (None, "", digest(fields)) or str(ref) in listed_in(ALLOW_DELETE):
         return ""
     names = ", ".join(_FIXED.get(ref.group_kind, "").split()) or "the volume's source"
     return (
@@ -79,20 +84,27 @@ def check_objects(
             )
 
 
-def recognise(unmarked: Mapping[str, Facts], saved: Mapping[Ref, Object], stack: str) -> dict[str, Facts]:
-    """The facts of those objects that the state shows to be the stack's own after all."""
-    recognised: dict[str, Facts] = {}
-    for key, facts in unmarked.items():
-        ref = Subject.parse(key).ref
-        known = saved.get(ref if facts["namespaced"] else ref._replace(namespace=""))
-        if marks.lost_its_mark(facts["uid"], known, stack):
-            annotations = mapping(known, "metadata", "annotations")
-            recognised[key] = {
-                **facts,
-                "owner": stack,
-                **{k: annotations.get(k) for k in (marks.RESOURCE, marks.FIXED)},
-            }
-    return recognised
+def is_own(facts: Facts, stack: str, state_id: str) -> bool:
+    """A retained object outlives the state that made it, and any stack of that name may take it back."""
+    return bool(facts["owner"]) and (
+        facts[marks.STATE] == state_id or (facts["owner"] == stack and facts[marks.RETAIN])
+    )
+
+
+def recognise(key: str, facts: Facts, saved: Mapping[Ref, Object]) -> Facts:
+    """The state knows an object by its UID, even if an operator has overwritten its annotations."""
+    ref = Subject.parse(key).ref
+    known = saved.get(ref if facts["namespaced"] else ref._replace(namespace=""))
+    if text(known, "metadata", "uid") != facts["uid"]:
+        return facts
+    annotations = mapping(known, "metadata", "annotations")
+    return {**facts, "own": True, **{name: annotations.get(name) for name in (marks.RESOURCE, marks.FIXED)}}
+
+
+def cluster_keys_in(found: Mapping[str, Facts]) -> set[str]:
+    """The keys that the stack's existing objects were last named with."""
+    names = (facts[marks.RESOURCE].partition("::")[2] for facts in found.values() if facts.get("own"))
+    return {name.partition("/")[0].rpartition(":")[0] for name in names}
 
 
 def _problems(ref: Ref, obj: Object, facts: Facts, stack: str) -> Iterator[str]:
@@ -101,12 +113,21 @@ def _problems(ref: Ref, obj: Object, facts: Facts, stack: str) -> Iterator[str]:
     if not facts.get("exists"):
         return
     shown = ref if facts["namespaced"] else ref._replace(namespace="")
-    if not facts["owner"]:
+    if facts.get("own"):
+        fields = fixed_fields(obj)
+        if has_plain_spec(obj) and (refusal := replacement_refusal(ref, fields, facts)):
+            yield refusal
+    elif not facts["owner"]:
         yield f"{shown} already exists and this stack did not make it; take it out of the stack, or delete it first"
-    elif facts["owner"] != stack:
+    elif facts["owner"] == stack:
+        yield f"{shown} already exists and belongs to another stack named {stack}, on another backend or since removed"
+    else:
         yield f"{shown} already exists and belongs to the stack {facts['owner']}, not to {stack}"
-    elif is_plain(fields := fixed_fields(obj)) and (refusal := replacement_refusal(ref, fields, facts)):
-        yield refusal
+
+
+def has_plain_spec(obj: Object) -> bool:
+    """Whether the fields that would replace it can be read now, and are no Outputs."""
+    return isinstance(obj.get("spec"), dict | None) and is_plain(fixed_fields(obj))
 
 
 def provider_warnings(refs: Collection[Ref], settings: Mapping[str, Any]) -> Iterator[str]:
@@ -147,3 +168,12 @@ def check_renames(
                     f"{component.declaration.place / 'chart'}: if this is {name} renamed, set `release: {before[2]}` "
                     f"to keep its objects. To delete them and install anew, set `release: {now.release}`",
                 )
+
+
+def check_namespaces_come_first(components: Sequence[Loaded], earlier: Sequence[Loaded], problems: Problems) -> None:
+    first_user = {ref.namespace: other.name for other in reversed(earlier) for ref in other.manifests}
+    for component in components:
+        for ref, manifest in component.manifests.items():
+            if ref.group_kind == NAMESPACE and ref.name in first_user:
+                cause = f"{ref} is declared after {first_user[ref.name]}, which has objects in it; declare it first"
+                problems.add(component.name, f"{manifest.origin}: {cause}")

@@ -43,8 +43,8 @@ class Board:
     def has_fault(self) -> bool:
         return self._fault is not None
 
-    async def had_components(self) -> bool:
-        return bool(mapping(await self._previous, "components"))
+    async def has_history(self) -> bool:
+        return bool(await self._previous)
 
     def expect(self, names: Iterable[str]) -> None:
         self._names += (name for name in names if name not in self._names)

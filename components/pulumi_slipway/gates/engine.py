@@ -15,6 +15,7 @@ import pulumi
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.struct_pb2 import Struct
 from pulumi.runtime import config, rpc, settings
+from pulumi.runtime.mocks import MockMonitor
 from pulumi.runtime.proto import resource_pb2
 from pulumi.runtime.sync_await import _sync_await
 
@@ -75,7 +76,7 @@ async def state_of(resource: pulumi.Resource) -> dict[str, Any] | None:
         reply = await _invoke(_GET_RESOURCE, {"urn": await resource.urn.future()}, "")
     except SlipwayError:
         return None
-    return mapping(reply, "state")
+    return None if reply is None else mapping(reply, "state")
 
 
 async def any_skipped(resources: Iterable[pulumi.Resource]) -> bool:
@@ -111,6 +112,8 @@ async def _invoke(token: str, arguments: dict[str, Any], provider: str, after: S
     args.update(arguments)
     request = resource_pb2.ResourceInvokeRequest(tok=token, args=args, provider=provider, dependsOn=after)
     monitor: Any = settings.get_monitor()
+    if isinstance(monitor, MockMonitor):
+        return None  # a program's unit test has no cluster
     response = await in_thread(lambda: monitor.Invoke(request))
     return None if getattr(response, "unknown", False) else reveal(MessageToDict(getattr(response, "return")))
 

@@ -16,8 +16,9 @@ from pulumi_slipway.errors import InputError
 from pulumi_slipway.gates import engine
 from pulumi_slipway.gates.program import Program
 from pulumi_slipway.gates.rollout import Rollout
-from pulumi_slipway.objects import dig, entries, mapping
+from pulumi_slipway.objects import dig, entries, mapping, text
 from pulumi_slipway.sources.leaves import values_in
+from pulumi_slipway.sources.model import SecretObject
 
 _IDENTITY = ("apiVersion", "kind", "metadata")
 
@@ -26,19 +27,21 @@ def stack_config() -> tuple[dict[str, Any], StackFile | None]:
     """The `slipway:` keys, and the file that they come from."""
     program = Program.current()
     file = StackFile.find(program.root, pulumi.get_stack())
-    config = {}
+    config, as_written = {}, file.values(NAMESPACE) if file else {}
     for key, written in engine.config_of(NAMESPACE).items():
         try:
             config[key] = json.loads(written) if key in SECTIONS else written
         except ValueError:
             config[key] = written
         if engine.is_secret(PREFIX + key):
-            written_secure = list(secure_values(file.values(NAMESPACE).get(key), config[key])) if file else []
+            written_secure = list(secure_values(as_written.get(key), config[key]))
             program.note_secrets(written_secure or _possible_secrets(config[key]))
             # Pulumi does not say which of a key's values are the secret ones.
             for component in mapping(config[key]).values():
-                for manifest in entries(component, "manifests"):
-                    manifest.update(_as_secret(manifest))
+                if isinstance(listed := dig(component, "manifests"), list | dict):
+                    component["manifests"] = [*map(_as_secret, listed if isinstance(listed, list) else [listed])]
+        for name, component in mapping(config[key]).items():
+            _as_written(component, dig(as_written, key, name))
     return config, file
 
 
@@ -131,14 +134,15 @@ async def _value(value: Any) -> Any:
 
 
 def _as_secret(manifest: Any) -> Any:
-    """Everything but the object's identity and labels, which selectors need in the clear."""
-    if not isinstance(manifest, dict):
-        return manifest
-    hidden = {key: value if key in _IDENTITY else pulumi.Output.secret(value) for key, value in manifest.items()}
-    if annotations := mapping(manifest, "metadata", "annotations"):
-        secrets = {key: pulumi.Output.secret(value) for key, value in annotations.items()}
-        hidden["metadata"] = {**manifest["metadata"], "annotations": secrets}
-    return hidden
+    return SecretObject(manifest) if isinstance(manifest, dict) else manifest
+
+
+def _as_written(component: Any, written: Any) -> None:
+    """Pulumi reads an unquoted `1.10` as the number 1.1."""
+    for holder, source in ((component, written), (dig(component, "requires"), dig(written, "requires"))):
+        for key, value in mapping(holder).items():
+            if isinstance(value, float) and text(source, key):
+                holder[key] = source[key]
 
 
 def _identity(entry: Any) -> list[Any]:

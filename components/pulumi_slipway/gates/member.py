@@ -85,11 +85,11 @@ class ReadyGate:
             await member.report(self, verdict_from_plain(reply["verdict"]))
         verdict = verdict_from_plain(reply["verdict"]) if reply else _DEFERRED
         passed = bool(reply and reply["passed"]) and not held_back
-        if held_back:
+        if held_back and reply:
             self.blame = blockers[0].blame if blockers else member.name
             verdict = _held_back(verdict, self.blame if self.blame != member.name else "")
         await member.report(self, verdict)
-        if not passed and not preview:
+        if reply and not passed and not preview:
             member.program.failed_gates.add(await member.gate_urn(self.name))
         self._settled.set_result(
             ({"watch": plain, **on_delete}, [*applying, *also_after, *(gate.resource for gate in upstream)])
@@ -133,6 +133,7 @@ class Member:
         self.program = Program.current()
         self.key = marks.with_key(name, cluster_key)
         self.loaded: Loaded | None = None
+        self.planned: asyncio.Future[None] = asyncio.Future()
         self.objects: asyncio.Future[list[KubernetesObject]] = asyncio.Future()
         # Made now, because `depends_on=[component]` takes only the children that exist at that moment.
         self.ready = ReadyGate(self, name)
@@ -141,6 +142,7 @@ class Member:
         self.program.board.expect([self.key])
 
     def leave_unknown(self) -> None:
+        self.planned.set_result(None)
         self.objects.set_result([])
         self.ready.leave_unknown()
 

@@ -11,9 +11,9 @@ from pulumi_slipway import marks
 from pulumi_slipway.gates.member import Member
 from pulumi_slipway.gates.protocol import Phase
 from pulumi_slipway.gates.resources import Gate
+from pulumi_slipway.gates.round import Round
 from pulumi_slipway.objects import Object
 from pulumi_slipway.sources.chart.generated import words_in
-from pulumi_slipway.sources.components import Loaded
 from pulumi_slipway.sources.leaves import by_name, replaced, value_at, written
 from pulumi_slipway.sources.model import FieldPath, Manifest, Step
 
@@ -21,8 +21,8 @@ from pulumi_slipway.sources.model import FieldPath, Manifest, Step
 class Memory:
     """One gate holds all of a component's values, so that a certificate and its CA stay a pair after a failed run."""
 
-    def __init__(self, member: Member, component: Loaded, start: Gate) -> None:
-        self._member = member
+    def __init__(self, member: Member, admitted: Round) -> None:
+        self._member, component = member, admitted.layout.components[member.name]
         fresh = {
             _field_key(m, path): value_at(m.obj, path) for m in component.manifests.values() for path in m.generated
         }
@@ -32,8 +32,9 @@ class Memory:
         self._values: pulumi.Output[dict[str, str]] = pulumi.Output.from_input({})
         if fresh:
             name = marks.with_key(f"generated:{member.name}", member.cluster_key)
+            options = pulumi.ResourceOptions(aliases=admitted.aliases(f"generated:{member.name}"))
             inputs = {"fields": sorted(fresh), "fresh": pulumi.Output.secret(fresh)}
-            self._values = Gate(name, Phase.MEMORY, inputs, member.providers, [start]).values
+            self._values = Gate(name, Phase.MEMORY, inputs, member.providers, [admitted.start], opts=options).values
 
     def restore(self, manifest: Manifest, obj: Object) -> Object:
         for path in manifest.generated:

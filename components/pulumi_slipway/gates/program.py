@@ -52,7 +52,7 @@ class Program:
         self.secret_settings.update(filter(None, values))
         self.mask.add(self.secret_settings)
 
-    def start(self, work: Awaitable[object]) -> None:
+    def start(self, work: Awaitable[object]) -> "asyncio.Future[object]":
         """`health` is final once all work has ended. Work that raises ends the program."""
         task = asyncio.ensure_future(work)
         task.add_done_callback(lambda _: self._halt(task.exception()))
@@ -60,6 +60,7 @@ class Program:
         if not self._running:
             self._running = True
             engine.output_of(self._run())
+        return task
 
     def refuse(self, error: SlipwayError, cluster_key: str = "") -> NoReturn:
         """Ends the program from its top level, with the cause in `health`."""

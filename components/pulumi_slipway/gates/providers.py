@@ -28,6 +28,10 @@ class Providers:
             PACKAGE, name, inputs, pulumi.ResourceOptions(depends_on=[self.kubernetes])
         )
 
+    async def state_id(self) -> str:
+        """Pulumi gives a provider a random ID, and this one is never replaced."""
+        return await self.gates.id.future() or "new"
+
     async def call(self, function: Call, **request: Any) -> dict[str, Any] | None:
         """None while the cluster is not known, as in the preview of a program that also makes the cluster."""
         if await self.settings is None:

@@ -53,7 +53,7 @@ class Registrar:
         self._watchlists |= admitted.watchlists
         for name in admitted.watchlists:
             member = self._members[name]
-            self._memories[name] = Memory(member, layout.components[name], admitted.start)
+            self._memories[name] = Memory(member, admitted)
             self._steps[name] = [
                 (step, self._step_gate(step, member, admitted)) for step in layout.components[name].steps
             ]
@@ -88,12 +88,12 @@ class Registrar:
         dependencies = self._dependencies(obj, direct, earlier, gates, repairable if facts.get("exists") else [])
 
         tail = engine.output_of(member.urn_tail(type_of(obj), name))
-        ours: dict[str, Any] = {marks.STACK: self._program.stack, marks.RESOURCE: tail}
+        ours: dict[str, Any] = {marks.STACK: self._program.stack, marks.STATE: admitted.state_id, marks.RESOURCE: tail}
         retained = ref not in admitted.teardown.objects
         if retained:
             ours[marks.RETAIN] = "true"
-        if (fixed := admission.fixed_fields(manifest.obj)) is not None:
-            ours[marks.FIXED] = _digest(ref, fixed, facts)
+        if admission.can_hold_data(ref):
+            ours[marks.FIXED] = _digest(manifest.obj, facts)
         inputs = with_annotations(obj, ours)
         if gates and pulumi.runtime.is_dry_run():
             inputs["status"] = _unknown_if_half_installed(gates)
@@ -102,7 +102,7 @@ class Registrar:
             provider=self._providers.kubernetes,
             depends_on=pulumi.Output.from_input(dependencies),
             aliases=aliases_of(tail, facts, admitted.may_have_moved),
-            retain_on_delete=retained,
+            retain_on_delete=retained or None,  # False would overrule a parent of the user's
             hooks=pulumi.ResourceHookBinding(on_error=[self._hook]),
         )
         return KubernetesObject(inputs, name, options)
@@ -171,6 +171,7 @@ class Registrar:
         }
         around = {*step.before, *step.after}
         options = pulumi.ResourceOptions(
+            aliases=admitted.aliases(f"step:{step.name}"),
             depends_on=member.options.depends_on,
             protect=vars(member.resource)["_protect"],
             retain_on_delete=bool(around) and around.isdisjoint(admitted.teardown.objects),
@@ -224,13 +225,15 @@ class Registrar:
         return False
 
 
-def _digest(ref: Ref, fixed: dict[str, Any], facts: Facts) -> pulumi.Input[str]:
-    def checked(fields: dict[str, Any]) -> str:
-        if refusal := admission.replacement_refusal(ref, fields, facts):
+def _digest(obj: Object, facts: Facts) -> pulumi.Input[str]:
+    def checked(spec: Any) -> str:
+        fields = admission.fixed_fields(obj | {"spec": spec})
+        if refusal := admission.replacement_refusal(Ref.of(obj), fields, facts):
             raise pulumi.RunError(refusal)
         return admission.digest(fields)
 
-    return admission.digest(fixed) if admission.is_plain(fixed) else pulumi.Output.from_input(fixed).apply(checked)
+    spec = obj.get("spec")
+    return checked(spec) if admission.has_plain_spec(obj) else pulumi.Output.from_input(spec).apply(checked)
 
 
 async def _unknown_if_half_installed(gates: Sequence[ReadyGate]) -> Any:

@@ -46,7 +46,12 @@ class Gate(pulumi.CustomResource):
         )
         options = pulumi.ResourceOptions.merge(options, opts)
         outputs = dict.fromkeys(("clusterId", "rerouted", "leaving", "releases", "values"))
-        super().__init__(GATE_TYPE, name, {"format": FORMAT, "phase": str(phase), **inputs, **outputs}, options)
+        super().__init__(
+            GATE_TYPE,
+            name,
+            {"format": FORMAT, "phase": str(phase), "state": providers.state_id(), **inputs, **outputs},
+            options,
+        )
 
 
 class KubernetesObject(pulumi.CustomResource):

@@ -12,6 +12,7 @@ from pulumi_slipway import marks
 from pulumi_slipway.config.declarations import Declaration, Problems, check_dependencies
 from pulumi_slipway.errors import InputError, SlipwayError
 from pulumi_slipway.gates import admission, engine
+from pulumi_slipway.gates.admission import Facts
 from pulumi_slipway.gates.layout import Layout
 from pulumi_slipway.gates.member import Member
 from pulumi_slipway.gates.program import Program
@@ -55,6 +56,7 @@ class Rollout:
         self._missing: list[Missing] = []
         self._waiting: list[Member] | None = None
         self._rounds = 0
+        self._admitting: asyncio.Future[object]
         self._offered: Capabilities | None = None
         self._asking: asyncio.Future[Any] | None = None
         self._one_at_a_time = asyncio.Lock()
@@ -76,6 +78,7 @@ class Rollout:
         program, namespace = self._program, self.providers.default_namespace
         base = Context(program.root, "", namespace, "", self._capabilities, program.secret_settings)
         components = load_components(declared, everything, base, problems)
+        admission.check_namespaces_come_first(components, earlier, problems)
         problems.raise_if_any()
         plan = order_components(components, earlier)
         self._plans.append(plan)
@@ -90,14 +93,21 @@ class Rollout:
             self._offered = Capabilities(reply["version"], reply["apiVersions"]) if reply else Capabilities()
         return self._offered
 
-    def submit(self, components: Sequence[Loaded]) -> None:
-        """All that the program declares before it next waits is checked together."""
+    @property
+    def has_unplanned(self) -> bool:
+        """Whether a component's objects are not known yet, because a setting of it is an Output."""
+        return any(member.loaded is None for member in self.members.values())
+
+    def submit(self, components: Sequence[Loaded]) -> "asyncio.Future[object]":
+        """All that the program declares before it next waits is checked together. Ends when it has been."""
         if self._waiting is None:
             self._waiting = []
-            self._program.start(self._reporting(self._admit()))
+            self._admitting = self._program.start(self._reporting(self._admit()))
         for component in components:
             self.members[component.name].loaded = component
+            self.members[component.name].planned.set_result(None)
             self._waiting.append(self.members[component.name])
+        return self._admitting
 
     async def _reporting(self, work: Awaitable[None]) -> None:
         try:
@@ -112,7 +122,7 @@ class Rollout:
             await asyncio.sleep(0.01)  # the top level is paused at a chart, with more of this round to declare
         members, self._waiting = self._waiting or [], None
         components = [member.loaded for member in members if member.loaded]
-        if self._program.failed or not (members or await self._program.board.had_components()):
+        if self._program.failed:
             return
         layout = Layout([member.loaded for member in self.members.values() if member.loaded], self._plans)
         retained = layout.retained(name for name in layout.components if self._is_retained(self.members[name]))
@@ -125,12 +135,10 @@ class Rollout:
         )
         problems = Problems()
         self._check_default_namespace(components, (settings or {}).get("namespace"), problems)
-        admitted.found = seen["objects"] if seen else {}
-        if unmarked := {key: facts for key, facts in admitted.found.items() if facts.get("owner") == ""}:
-            with contextlib.suppress(SlipwayError):  # without the state, they are refused
-                saved = saved_objects(await self._program.saved_resources())
-                admitted.found = {**admitted.found, **admission.recognise(unmarked, saved, self._program.stack)}
-        admitted.may_have_moved = await self._program.board.had_components()
+        admitted.state_id = await self.providers.state_id()
+        admitted.found = await self._with_ownership(seen["objects"] if seen else {}, admitted.state_id)
+        admitted.former_keys = sorted(admission.cluster_keys_in(admitted.found) - _rollouts[self._program].keys())
+        admitted.may_have_moved = await self._program.board.has_history()
         for name, warning in admission.check_objects(components, admitted.found, self._program.stack, problems):
             pulumi.log.warn(warning, self.members[name].resource)
         problems.raise_if_any()
@@ -154,16 +162,31 @@ class Rollout:
             for member in members
         }
         inputs = {"clusterKey": self.key, "components": inventory, "teardown": teardown}
-        admitted.start = Gate(marks.with_key(f"start{suffix}", self.key), Phase.START, inputs, self.providers)
+        admitted.start = self._outer_gate(f"start{suffix}", Phase.START, inputs, [], admitted)
         if seen:
             await self._check_against_record(admitted, components, seen)
         self._registrar.register(admitted)
         # It comes after everything, so it is deleted first, and can refuse a destroy before anything is gone.
         last = [admitted.start, *(member.ready.resource for member in members)]
-        Gate(marks.with_key(f"end{suffix}", self.key), Phase.GUARD, {"teardown": teardown}, self.providers, last)
+        self._outer_gate(f"end{suffix}", Phase.GUARD, {"teardown": teardown}, last, admitted)
         for member in members:
             # Until this resolves, Pulumi shows the component as in progress, with its status line.
             member.resource.register_outputs({"ready": member.ready.resource.urn.apply(lambda _: None)})
+
+    def _outer_gate(self, name: str, phase: Phase, inputs: dict[str, Any], after: list[Gate], admitted: Round) -> Gate:
+        options = pulumi.ResourceOptions(aliases=admitted.aliases(name))
+        return Gate(marks.with_key(name, self.key), phase, inputs, self.providers, after, opts=options)
+
+    async def _with_ownership(self, found: dict[str, dict[str, Any]], state_id: str) -> dict[str, Facts]:
+        judged: dict[str, Facts] = {
+            key: facts | {"own": admission.is_own(facts, self._program.stack, state_id)} if "owner" in facts else facts
+            for key, facts in found.items()
+        }
+        if doubtful := [key for key, facts in judged.items() if "own" in facts and not facts["own"]]:
+            with contextlib.suppress(SlipwayError):  # without the state, they are refused
+                saved = saved_objects(await self._program.saved_resources())
+                judged |= {key: admission.recognise(key, judged[key], saved) for key in doubtful}
+        return judged
 
     async def _check_against_record(self, admitted: Round, components: Sequence[Loaded], seen: dict[str, Any]) -> None:
         """Compares the run with what the first gate remembers of earlier ones."""
@@ -181,6 +204,8 @@ class Rollout:
             urn=await start.urn.future(),
             leaving=await start.leaving.future(),
             declared=admitted.teardown.to_plain(),
+            state=admitted.state_id,
+            more_to_come=self.has_unplanned or self._waiting is not None,
             preview=pulumi.runtime.is_dry_run(),
         )
         if reply and reply["removes"]:

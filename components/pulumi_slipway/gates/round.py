@@ -2,10 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+import pulumi
+
 from pulumi_slipway.gates.admission import Facts
 from pulumi_slipway.gates.layout import Layout
 from pulumi_slipway.gates.member import Member
 from pulumi_slipway.gates.resources import Gate
+from pulumi_slipway.marks import with_key
 from pulumi_slipway.objects import Ref
 
 
@@ -16,8 +19,14 @@ class Round:
         self.teardown = layout.teardown(self.watchlists, retained)
         self.found: Mapping[str, Facts] = {}
         self.may_have_moved = False
+        self.state_id = ""
+        self.former_keys: Collection[str] = ()
         self.start: Gate
 
     def after(self, name: str) -> list[str]:
         """The layout leaves out components whose manifests were not known when it was made."""
         return list(dict.fromkeys([*self.layout.after[name], *self.layout.components[name].declaration.after]))
+
+    def aliases(self, gate_name: str) -> list[pulumi.Alias]:
+        """For a gate with no parent, which must not be deleted and made anew when the cluster key changes."""
+        return [pulumi.Alias(name=with_key(gate_name, key)) for key in self.former_keys]

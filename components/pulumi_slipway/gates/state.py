@@ -5,7 +5,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from pulumi_slipway import marks
 from pulumi_slipway.errors import SlipwayError
+from pulumi_slipway.gates.protocol import PACKAGE
 from pulumi_slipway.objects import Object, Ref, entries, mapping, text
 
 
@@ -27,6 +29,8 @@ def saved_resources(stack: str | None, folder: Path) -> list[Object]:
 
 
 def saved_objects(resources: list[Object]) -> dict[Ref, Object]:
-    """Each Kubernetes object that Pulumi would delete, as it last saw it."""
-    objects = (r for r in resources if text(r, "type").startswith("kubernetes:") and not r.get("retainOnDelete"))
-    return {Ref.of(mapping(resource, "outputs")): mapping(resource, "outputs") for resource in objects}
+    """Each object that Pulumi would delete, as it last saw it; empty if it was someone else's by then."""
+    ids = {resource.get("id") for resource in resources if resource["type"] == f"pulumi:providers:{PACKAGE}"}
+    kept = (r for r in resources if text(r, "type").startswith("kubernetes:") and not r.get("retainOnDelete"))
+    objects = (mapping(resource, "outputs") for resource in kept)
+    return {Ref.of(obj): obj if marks.state_of(obj) in ids else {} for obj in objects}

@@ -21,7 +21,7 @@ class Subject(NamedTuple):
 
     @classmethod
     def parse(cls, written: str) -> "Subject":
-        group, version, kind, namespace, name = written.split("/")
+        group, version, kind, namespace, name = written.split("/", 4)
         return cls(Ref(group, kind, namespace, name), version)
 
     def __str__(self) -> str:

@@ -4,13 +4,15 @@ import glob
 import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pulumi_slipway.errors import InputError
 from pulumi_slipway.objects import Ref, dig, text
 from pulumi_slipway.sources.documents import MAX_BYTES, Document, read_documents
-from pulumi_slipway.sources.model import Manifest
+from pulumi_slipway.sources.leaves import leaves
+from pulumi_slipway.sources.model import Manifest, SecretObject
 
 _SUFFIXES = (".yaml", ".yml", ".json")
 IDENTITY = (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace"))
@@ -22,7 +24,8 @@ def load(
 ) -> list[Manifest]:
     """The objects of one `manifests` entry. `place` says where the entry was written."""
     if not isinstance(entry, str):
-        return objects_in([Document(dict(entry), place)])
+        inline = objects_in([Document(dict(entry), place)])
+        return list(map(_all_secret, inline)) if isinstance(entry, SecretObject) else inline
     if entry.startswith(("http://", "https://")):
         # Imported here, so that `slipway check` starts without an HTTP client.
         from pulumi_slipway.sources.download import download, shown
@@ -61,6 +64,12 @@ def duplicates(items: Iterable[Manifest], seen: dict[Ref, Manifest]) -> list[str
         for item in items
         if (first := seen.setdefault(item.ref, item)) is not item
     ]
+
+
+def _all_secret(manifest: Manifest) -> Manifest:
+    """All but its identity, and the labels that selectors need in the clear."""
+    paths = (path for path, _ in leaves(manifest.obj))
+    return replace(manifest, secret=[p for p in paths if p not in IDENTITY and p[:2] != ("metadata", "labels")])
 
 
 def _at(place: str) -> str:

@@ -10,6 +10,10 @@ from pulumi_slipway.objects import Object, Ref
 FieldPath = tuple[str | int, ...]
 
 
+class SecretObject(dict[str, Any]):
+    """An inline object of which any value may be secret. It stays readable, so that it can be ordered and guarded."""
+
+
 @dataclass(frozen=True)
 class Manifest:
     obj: Object

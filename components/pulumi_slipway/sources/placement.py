@@ -59,4 +59,8 @@ def place(obj: Object, namespace: str, scopes: Scopes) -> Object:
     namespace = metadata.pop("namespace", None) or namespace
     if namespace and is_namespaced(Ref.of(obj), scopes) is not False:
         metadata["namespace"] = namespace
-    return {key: value for key, value in obj.items() if key != "status"} | {"metadata": metadata}
+    placed = {key: value for key, value in obj.items() if key != "status"} | {"metadata": metadata}
+    if Ref.of(obj).group_kind == ("batch", "Job") and isinstance(spec := obj.get("spec"), dict):
+        # A Job that deletes itself takes its outcome along, and every later check would find it missing.
+        placed["spec"] = {key: value for key, value in spec.items() if key != "ttlSecondsAfterFinished"}
+    return placed

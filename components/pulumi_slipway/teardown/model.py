@@ -67,4 +67,4 @@ def offspring_of(objects: Iterable[Object]) -> dict[Ref, Ref]:
 
 
 def _ref(written: str) -> Ref:
-    return Ref(*written.split("/"))
+    return Ref(*written.split("/", 3))

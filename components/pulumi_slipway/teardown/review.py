@@ -63,10 +63,11 @@ class Reviewer:
         leaving: Teardown,
         staying: Teardown | None,
         saved: Callable[[], Mapping[Ref, Object]],
+        state_id: str = "",
     ) -> None:
         """`staying` is what an `up` keeps; None in a destroy. `saved` reads the state, which is slow."""
         self._client, self._stack, self._leaving, self._staying = client, stack, leaving, staying
-        self._saved = cache(saved)
+        self._saved, self._state_id = cache(saved), state_id
         self._family = Family(client, leaving.offspring)
 
     def review(self) -> Review:
@@ -108,9 +109,10 @@ class Reviewer:
         return self._staying is None or self._listed(obj) is not None
 
     def _is_own(self, obj: Object) -> bool:
-        if (owner := marks.owner_of(obj)) or not self._listed(obj):
-            return owner == self._stack
-        return marks.lost_its_mark(text(obj, "metadata", "uid"), self._saved().get(Ref.of(obj)), self._stack)
+        state_id = marks.state_of(obj)
+        if state_id == self._state_id or (state_id is None and not self._listed(obj)):
+            return state_id is not None
+        return text(self._saved().get(Ref.of(obj)), "metadata", "uid") == text(obj, "metadata", "uid")
 
     def _usurped(self) -> Iterator[Casualty]:
         """Pulumi deletes by name, and someone else's object may have that name by now."""

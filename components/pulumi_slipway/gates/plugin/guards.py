@@ -22,7 +22,8 @@ class Guards:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._declared: Teardown | None = None
-        """What the program keeps. None in a destroy, which runs no program."""
+        """What the program declares. None if no program has run."""
+        self._dropped = Teardown()
         self._cleared: set[Ref] = set()
         self._followed: set[Ref] = set()
         self._lock = threading.Lock()
@@ -41,39 +42,43 @@ class Guards:
         return (before | Teardown(gone)).only(gone)
 
     def clear(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        """Reviews what an `up` is going to remove."""
-        urn, declared = arguments["urn"], Teardown.from_plain(arguments["declared"])
-        self._declared = declared if self._declared is None else self._declared | declared
-        leaving = self.leaving(Teardown.from_plain(arguments["leaving"]), self._declared.objects)
-        review = self._review(leaving, self._declared, urn)
+        """Reviews what an `up` is going to remove, once the program has declared all that it keeps."""
+        urn = arguments["urn"]
+        self._declared = (self._declared or Teardown()) | Teardown.from_plain(arguments["declared"])
+        self._dropped |= Teardown.from_plain(arguments["leaving"])
+        leaving = self.leaving(Teardown() if arguments["more_to_come"] else self._dropped, self._declared.objects)
+        review = self._review(leaving, self._declared, urn, arguments["state"])
         if not arguments["preview"]:
             self._follow(leaving | Teardown(operators=self._declared.operators), urn)
         warnings = [f"deleting {describe_holder(*holder)}" for holder in sorted(review.data.items())]
         return {"removes": bool(leaving.objects), "warnings": warnings}
 
-    def before_deleting(self, inputs: Mapping[str, Any], urn: str) -> None:
+    def before_deleting(self, inputs: Mapping[str, Any], urn: str, *, updating: bool) -> None:
         """A gate is deleted before its subjects. It may also go while they stay, as when a component is renamed."""
         teardown = Teardown.from_plain(inputs.get("teardown"))
-        if self._declared is not None:
-            staying = self._declared.operators
-            teardown = teardown.only(teardown.objects - self._declared.objects)
-            operators = {kind: runners for kind, runners in teardown.operators.items() if kind not in staying}
+        # `pulumi destroy --run-program` declares everything too, and keeps none of it.
+        staying = self._declared if updating else None
+        if staying is not None:
+            teardown = teardown.only(teardown.objects - staying.objects)
+            operators = {kind: runners for kind, runners in teardown.operators.items() if kind not in staying.operators}
             teardown = Teardown(teardown.objects, operators, teardown.offspring)
         with self._lock:
             if unchecked := teardown.objects - self._cleared:
-                self._review(teardown.only(unchecked), None, urn)
+                going = teardown.only(unchecked)
+                self._review(self.leaving(going, staying.objects) if staying else going, staying, urn, inputs["state"])
+                self._cleared |= unchecked
         self._follow(teardown, urn)
         if inputs.get("drain") and not any(str(ref) in listed_in(ALLOW_DELETE) for ref in teardown.objects):
             self._held(teardown, urn).drain(inputs.get("timeout", DEFAULT_TIMEOUT), self._session.cancelled)
 
-    def _review(self, leaving: Teardown, staying: Teardown | None, urn: str) -> Review:
+    def _review(self, leaving: Teardown, staying: Teardown | None, urn: str, state_id: str) -> Review:
         stack = marks.stack_in(urn)
 
         def saved() -> dict[Ref, Object]:
             return saved_objects(saved_resources(stack.rpartition("/")[2], Path.cwd()))
 
-        review = Reviewer(self._session.client, stack, leaving, staying, saved).review()
-        command = "pulumi destroy" if self._declared is None else "pulumi up"
+        review = Reviewer(self._session.client, stack, leaving, staying, saved, state_id).review()
+        command = "pulumi destroy" if staying is None else "pulumi up"
         if words := refusal(review.without(listed_in(ALLOW_DELETE)), command):
             raise SlipwayError(words)
         self._cleared |= leaving.objects

@@ -48,7 +48,7 @@ def inspect(session: Session, waits: Waits, arguments: Mapping[str, Any]) -> dic
                 facts["unchecked"] = str(error)
         if obj:
             annotations = mapping(obj, "metadata", "annotations")
-            ours = {key: annotations.get(key) for key in (marks.RESOURCE, marks.FIXED)}
+            ours = {key: annotations.get(key) for key in (marks.STATE, marks.RESOURCE, marks.RETAIN, marks.FIXED)}
             facts |= {"exists": True, "uid": text(obj, "metadata", "uid"), "owner": marks.owner_of(obj), **ours}
     for watchlist in watchlists:
         existing = [subject for subject in watchlist.subjects if found.get(str(subject), {}).get("exists")]
@@ -64,7 +64,7 @@ def inspect(session: Session, waits: Waits, arguments: Mapping[str, Any]) -> dic
 
 def _is_absent(session: Session, ref: Ref) -> bool:
     try:
-        return session.client.find(ref, metadata_only=True) is None
+        return "/" in ref.name or session.client.find(ref, metadata_only=True) is None
     except ApiError:
         return False
 

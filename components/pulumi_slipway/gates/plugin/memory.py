@@ -17,7 +17,7 @@ def recall(session: Session, remembered: Mapping[str, str], inputs: Mapping[str,
 
     def live(key: str) -> str:
         subject, *path = json.loads(key)
-        obj = None if subject.startswith("step:") else find(Ref(*subject.split("/")))
+        obj = None if subject.startswith("step:") else find(Ref(*subject.split("/", 3)))
         if path[0] == "stringData":
             return base64.b64decode(text(obj, "data", path[-1])).decode(errors="replace")
         return text(value_at(obj, tuple(path)))

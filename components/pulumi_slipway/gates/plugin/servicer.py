@@ -141,7 +141,7 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
                 if inputs["phase"] == Phase.STEP:
                     self._steps.run("delete", request.urn, inputs)
                 elif inputs["phase"] != Phase.START:
-                    self._guards.before_deleting(inputs, request.urn)
+                    self._guards.before_deleting(inputs, request.urn, updating=self._waits.updating)
             except Unreachable as error:
                 if not self._session.delete_unreachable:
                     remedy = "If it is gone for good, run once with PULUMI_K8S_DELETE_UNREACHABLE=true."

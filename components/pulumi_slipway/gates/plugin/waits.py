@@ -81,7 +81,7 @@ class Waits:
         return {"done": True, "verdict": verdict_to_plain(step.verdict), **answer}
 
     def finish(self, request: Request) -> Outcome:
-        """A gate never passes unchecked: if the program did not wait for it, as under `--target`, this does."""
+        """A gate that runs never passes unchecked: if the program did not wait for it, this does."""
         known = self.outcomes.get(request.gate)
         if known is None or not (known.passed or known.waited):
             for _ in self._run(request, wait=True):
