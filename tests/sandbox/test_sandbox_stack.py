@@ -10,7 +10,6 @@ from tests.support.sandbox import REPOSITORY, get, kubectl, wait_until
 from tests.support.stack import Stack, changes
 from tests.support.timeline import Timeline, in_order
 
-KINDS = "noobaas,backingstores,bucketclasses,objectbucketclaims,objectbuckets"
 CONFIG_GROUP = """
 import pulumi
 from pulumi_kubernetes.yaml.v2 import ConfigGroup
@@ -90,15 +89,39 @@ def test_up_and_destroy_go_in_order_where_a_config_group_strands_objects(story):
     assert not get(sandbox, "crds,storageclasses,validatingwebhookconfigurations").get("items")
     assert not get(sandbox, "namespaces", "noobaa", "shop").get("items")
 
-    # The control. Its first install fails on the webhook, so it gets as many tries as it needs.
+    control(story)
+
+
+def control(story):
+    """One plain ConfigGroup, given a healthy install to take over and buckets that take a while to empty."""
+    sandbox, folder = story.sandbox, story.folder / "stacks" / "noobaa"
+
+    def install(*names):
+        arguments = ["apply", "--server-side", *(f"--filename={folder / name}" for name in names)]
+        wait_until(lambda: kubectl(sandbox, *arguments, check=False).returncode == 0, f"{names} to be accepted")
+
+    def phases(kind):
+        return [item.get("status", {}).get("phase") for item in get(sandbox, kind, "-A").get("items", ())]
+
+    def hold_buckets(finalizers):
+        for name in kubectl(sandbox, "get", "objectbuckets", "-o", "name").stdout.split():
+            kubectl(sandbox, "patch", name, "--type=merge", "-p", json.dumps({"metadata": {"finalizers": finalizers}}))
+
+    install("operator", "system.yaml")
+    wait_until(lambda: phases("noobaas") == ["Ready"])
+    install("stores.yaml", "classes.yaml", "storage-classes.yaml", "claims.yaml")
+    wait_until(lambda: phases("objectbucketclaims") == ["Bound", "Bound"])
     story.program(CONFIG_GROUP)
-    assert "failed calling webhook" in story.up(fails=True).text
-    wait_until(lambda: story.up(fails=None).code == 0, "the control's install")
-    wait_until(lambda: all(s["metadata"].get("finalizers") for s in get(sandbox, "backingstores", "-A")["items"]))
-    with story.start("pulumi", "destroy", "--yes", "--skip-preview") as destroy:
+    story.up(PULUMI_K8S_ENABLE_PATCH_FORCE="true")
+    hold_buckets(["example.test/emptying"])
+
+    with story.start("pulumi", "destroy", "--yes", "--skip-preview", "--parallel=32") as destroy:
         try:
             wait_until(lambda: not get(sandbox, "pods", "-n", "noobaa").get("items"), "the operator to go")
-            assert kubectl(sandbox, "get", KINDS, "-A", "-o", "name", check=False).stdout.strip(), "nothing is stranded"
+            hold_buckets([])
+            [system] = get(sandbox, "noobaas", "-A")["items"]
+            assert "deletionTimestamp" in system["metadata"]
+            assert "noobaa.io/graceful_finalizer" in system["metadata"]["finalizers"]
             assert destroy.poll() is None
         finally:
             story.interrupt(destroy)
