@@ -12,10 +12,11 @@ IN_SANDBOX := exports="$$($(SANDBOX) env)" && eval "$$exports"
 
 .PHONY: up down test lint
 
+# Not interactive, because that display cuts off the status lines unless the terminal is very wide.
 up: $(INSTALLED)
 	@$(SANDBOX) up
 	@test "$(STACK)" != kueue || $(BIN)/python -m pulumi_slipway.sandbox.tools kueue
-	@$(IN_SANDBOX) && pulumi stack select --create "$(STACK)" && pulumi up --yes --stack "$(STACK)"
+	@$(IN_SANDBOX) && pulumi stack select --create "$(STACK)" && pulumi up --yes --non-interactive --stack "$(STACK)"
 
 # `sandbox up` revives a sandbox that was killed. It is stopped even if the destroy fails.
 ifeq ($(shell test -d "$(SANDBOX_DIR)" && echo yes),yes)
