@@ -1,7 +1,7 @@
 # Needs only Python 3.11 or later. Everything else is fetched at a pinned version.
 PYTHON ?= python3
 STACK ?= sandbox
-WORKERS ?= 2
+WORKERS ?= 3
 
 BIN := .venv/bin
 INSTALLED := .venv/.installed

@@ -33,6 +33,7 @@ def _isolated_from_the_machine(tmp_path_factory: pytest.TempPathFactory) -> Iter
         patch.setenv("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION", "true")
         patch.setenv("SLIPWAY_SANDBOX_DIR", str(private / "no-sandbox"))
         patch.setenv("SLIPWAY_NO_DOWNLOAD", "1")
+        patch.setenv("GOGC", "400")  # Go programs otherwise spend much of a short life collecting garbage
         for name in _NO_PROXY:
             patch.setenv(name, ",".join(filter(None, ("127.0.0.1", os.environ.get(name)))))
         yield

@@ -70,7 +70,7 @@ def test_the_stack_kueue_names_a_missing_flavor_and_spares_a_strangers_queue(kue
     assert "Available" not in json.dumps(kueue.health())
 
     kueue.write("stacks/kueue/queues.yaml", *queues())
-    kueue.up(preview=True)
+    kueue.up()
     assert kueue.health()["state"] == "Available"
 
     stranger = queues()[2] | {"metadata": {"name": "by-hand", "namespace": "default"}}

@@ -13,7 +13,7 @@ from pulumi_slipway.objects import Ref
 from pulumi_slipway.teardown.model import Teardown
 from pulumi_slipway.teardown.review import Reviewer
 from tests.support.sandbox import apply, get, kubectl, wait_until
-from tests.support.widgets import client_of, crd, deployment, merge, namespace, obj
+from tests.support.widgets import client_of, crd, deployment, install, merge, namespace, obj
 
 RBAC = "rbac.authorization.k8s.io"
 
@@ -83,6 +83,16 @@ def test_a_user_of_one_namespace_who_may_not_write_events_gets_only_a_warning(st
 
     stack.destroy(**team)
     wait_until(lambda: not get(sandbox, "pods", "-n", name).get("items"))
+
+
+def test_a_kind_that_appears_later_is_among_those_that_a_teardown_looks_at(stack, installed_widgets):
+    client = installed_widgets.client
+    assert "Widget" in {resource.kind for resource in client.stored_resources()}
+    install(stack.sandbox, crd(installed_widgets.group, "Gadget"))
+    wait_until(
+        lambda: "Gadget" in {r.kind for r in client.stored_resources() if r.group == installed_widgets.group},
+        timeout=30,
+    )
 
 
 def test_after_an_operators_upgrade_its_system_waits_for_the_new_version(stack):

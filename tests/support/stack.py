@@ -32,7 +32,6 @@ class Stack:
         """Unique, so it also serves as the name of a test's namespace."""
         self.env = os.environ | sandbox.env() | env
         self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # each run starts Python twice
-        self.env["GOGC"] = "400"  # Pulumi and its provider otherwise spend much of a short run collecting garbage
         folder.mkdir(parents=True, exist_ok=True)
         project = {
             "name": "slipway",

@@ -153,19 +153,19 @@ class Client:
         )
 
     def stored_resources(self) -> list[Resource]:
-        """Every kind that has objects to list and delete."""
-        stored = (r for r, entry in self._discover_all() if {"list", "delete"} <= set(entry.get("verbs", ())))
+        """Every kind that has objects to list and delete. Asked anew, since a kind that is missed goes unguarded."""
+        stored = (r for r, entry in self._discover_all(fresh=True) if {"list", "delete"} <= set(entry.get("verbs", ())))
         return _in_preferred_version(stored)
 
     def every_resource(self) -> list[Resource]:
         """Every kind, in every version."""
         return [resource for resource, _ in self._discover_all()]
 
-    def _discover_all(self, only_group: str = "") -> Iterator[tuple[Resource, Object]]:
+    def _discover_all(self, only_group: str = "", *, fresh: bool = False) -> Iterator[tuple[Resource, Object]]:
         groups = ["", *(text(group, "name") for group in entries(self.request("GET", "/apis"), "groups"))]
         for group in [only_group] if only_group else groups:
             try:
-                yield from self._discover(group, "", fresh=False)
+                yield from self._discover(group, "", fresh)
             except ApiError:
                 continue  # a broken aggregated API must not hide the others
 

@@ -68,6 +68,7 @@ class Reviewer:
         """`staying` is what an `up` keeps; None in a destroy. `saved` reads the state, which is slow."""
         self._client, self._stack, self._leaving, self._staying = client, stack, leaving, staying
         self._saved, self._state_id = cache(saved), state_id
+        self._stored_resources = cache(client.stored_resources)
         self._family = Family(client, leaving.offspring)
 
     def review(self) -> Review:
@@ -141,7 +142,7 @@ class Reviewer:
         return self._list(resource, "") if resource else []
 
     def _contents(self, namespace: str) -> Iterator[Object]:
-        for resource in self._client.stored_resources():
+        for resource in self._stored_resources():
             if resource.namespaced and (resource.group, resource.kind) not in _HOUSEKEEPING_KINDS:
                 for obj in self._list(resource, namespace):
                     if (resource.group, resource.kind, Ref.of(obj).name) not in _HOUSEKEEPING:
