@@ -61,7 +61,8 @@ class ControlPlane:
 
     def environment(self) -> dict[str, str]:
         """None of the user's: ETCD_* or a proxy setting would change what these programs do."""
-        env = {"HOME": str(self._folder.root)}
+        # Memory for speed: the API server makes much garbage at its start, and with each new CRD.
+        env = {"HOME": str(self._folder.root), "GOGC": "300"}
         return env if pinned.ARCHITECTURE == "amd64" else env | {"ETCD_UNSUPPORTED_ARCH": pinned.ARCHITECTURE}
 
     def etcd(self) -> list[str]:
