@@ -95,6 +95,7 @@ class Component(pulumi.ComponentResource):
             await member.program.unless_stopped(earlier.planned)
         try:
             if (known := await inputs.resolve(values)) is not None:
+                member.settings_from = await inputs.resources_behind(values)
                 declaration = self._declaration(member.name, known, place, problems)
                 rollout.submit(rollout.prepare([declaration], problems, late=True))
             elif pulumi.runtime.is_dry_run():

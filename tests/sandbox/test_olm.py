@@ -59,7 +59,7 @@ def unapproved(site):
 
 def casualties(site, *subscriptions):
     leaving = Teardown(frozenset([Ref(*NAMESPACE, "", site.namespace)]), offspring=subscribed(subscriptions))
-    review = Reviewer(site.api.client, site.stack, leaving, None, dict).review()
+    review = Reviewer(site.api.client, site.stack, leaving, None, dict, site.stack).review()
     return sorted(str(casualty.victim) for casualty in review.casualties)
 
 

@@ -46,7 +46,11 @@ class Site:
         return Run(View(self._cache), self.stack, timeout, grace, threading.Event(), *told, Masker(), True, self.memory)
 
     def owned(self, obj: Object) -> Object:
-        ours = {marks.STACK: self.stack, marks.RESOURCE: f"type::{marks.resource_name(Ref.of(obj))}"}
+        ours = {
+            marks.STACK: self.stack,
+            marks.STATE: self.stack,
+            marks.RESOURCE: f"type::{marks.resource_name(Ref.of(obj))}",
+        }
         annotations = obj["metadata"].get("annotations", {}) | ours
         return obj | {"metadata": obj["metadata"] | {"annotations": annotations}}
 

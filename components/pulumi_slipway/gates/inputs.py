@@ -94,6 +94,16 @@ def needs_resolving(values: Mapping[str, Any]) -> bool:
     )
 
 
+async def resources_behind(values: Mapping[str, Any]) -> list[pulumi.Resource]:
+    """What the settings came from, and so must outlive the objects. An inline object's own Outputs speak for it."""
+    manifests = values.get("manifests")
+    entries_given = manifests if isinstance(manifests, list | tuple) else [manifests]
+    settings = {**values, "manifests": [_identity(e) if isinstance(e, Mapping) else e for e in entries_given]}
+    outputs = [leaf for leaf in values_in(settings) if isinstance(leaf, pulumi.Output)]
+    found = {resource for output in outputs for resource in await output.resources()}
+    return [resource for resource in found if isinstance(resource, pulumi.CustomResource)]
+
+
 async def resolve(values: Mapping[str, Any]) -> dict[str, Any] | None:
     """None if a setting is unknown."""
     resolved = {}

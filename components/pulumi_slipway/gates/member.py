@@ -133,6 +133,7 @@ class Member:
         self.program = Program.current()
         self.key = marks.with_key(name, cluster_key)
         self.loaded: Loaded | None = None
+        self.settings_from: list[pulumi.Resource] = []
         self.planned: asyncio.Future[None] = asyncio.Future()
         self.objects: asyncio.Future[list[KubernetesObject]] = asyncio.Future()
         # Made now, because `depends_on=[component]` takes only the children that exist at that moment.

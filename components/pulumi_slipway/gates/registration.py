@@ -79,7 +79,7 @@ class Registrar:
         operators = [self._members[other] for other in sorted(needs.operators)]
         own_gates = [self._object_gate(before, layout) for before in sorted(needs.ready)]
         gates = self._upstream[ref] = [*(other.ready for other in dict.fromkeys([*earlier, *operators])), *own_gates]
-        direct: list[pulumi.Resource] = [admitted.start]
+        direct: list[pulumi.Resource] = [admitted.start, *member.settings_from]
         direct += (self._objects[before] for before in sorted(needs.exist))
         direct += (self._guards[before] for before in sorted(needs.exist) if before in self._guards)
         direct += (gate for step, gate in self._steps[member.name] if ref in step.before)
