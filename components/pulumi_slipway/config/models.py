@@ -11,10 +11,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, mod
 from pulumi_slipway.config.base import Model, OneOrMany
 from pulumi_slipway.config.defaults import DEFAULT_GRACE_PERIOD
 from pulumi_slipway.config.olm import Olm
-from pulumi_slipway.config.sources import Chart, Kustomize, Patch, Selector, Sha256
+from pulumi_slipway.config.sources import Chart, Kustomize, LabelSelector, Patch, Selector, Sha256
 from pulumi_slipway.config.values import parse_duration, parse_range, parse_version
 from pulumi_slipway.health import Rule
-from pulumi_slipway.objects import parse_selector
 from pulumi_slipway.order.model import Role
 
 _SOURCES = ("manifests", "chart", "kustomize", "olm", "external")
@@ -63,11 +62,6 @@ def _version(written: str) -> str:
 
 def _range(written: str) -> str:
     parse_range(written)
-    return written
-
-
-def _selector(written: str) -> str:
-    parse_selector(written)
     return written
 
 
@@ -123,7 +117,7 @@ class DroppedEdge(Model):
 class External(Model):
     """An operator that someone else installs. With nothing set, every workload in its namespace counts."""
 
-    selector: Annotated[str, AfterValidator(_selector)] = ""
+    selector: LabelSelector = ""
     workloads: Annotated[list[Annotated[str, AfterValidator(_workload)]], OneOrMany] = []
     crds: Annotated[list[Annotated[str, AfterValidator(_crd_name)]], OneOrMany] = []
 

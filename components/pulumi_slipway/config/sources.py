@@ -34,6 +34,7 @@ def _patch(written: object) -> str | Mapping[str, Any] | list[Any]:
     raise ValueError("expected a mapping to merge, a list of JSON patch operations, or either as YAML text")
 
 
+LabelSelector = Annotated[str, AfterValidator(_label_selector)]
 LocalPath = Annotated[
     str, BeforeValidator(lambda v: os.fspath(v) if isinstance(v, os.PathLike) else v), _matching(r"\s*\S.*", "a path")
 ]
@@ -108,7 +109,7 @@ class Selector(Model):
     name: str | None = None
     namespace: str | None = None
     group: str | None = None
-    label_selector: Annotated[str, AfterValidator(_label_selector)] | None = None
+    label_selector: LabelSelector | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -84,22 +84,20 @@ def _possible_secrets(components: Any) -> Iterator[str]:
         yield from (leaf for leaf in values_in(holders) if isinstance(leaf, str))
 
 
-def needs_resolving(values: Mapping[str, Any]) -> bool:
-    """Whether a setting is an Output. One inside an inline object is not: that goes to Pulumi as it is."""
+def _setting_values(values: Mapping[str, Any]) -> Iterator[Any]:
+    """Of an inline object, only its identity: an Output elsewhere in it goes to Pulumi as it is."""
     manifests = values.get("manifests")
     listed = manifests if isinstance(manifests, list | tuple) else [manifests]
-    others = {key: value for key, value in values.items() if key != "manifests"}
-    return any(map(_is_pending, [*listed, *(part for entry in listed for part in _identity(entry))])) or _holds_pending(
-        others
-    )
+    return values_in({**values, "manifests": [_identity(e) if isinstance(e, Mapping) else e for e in listed]})
+
+
+def needs_resolving(values: Mapping[str, Any]) -> bool:
+    return any(map(_is_pending, _setting_values(values)))
 
 
 async def resources_behind(values: Mapping[str, Any]) -> list[pulumi.Resource]:
-    """What the settings came from, and so must outlive the objects. An inline object's own Outputs speak for it."""
-    manifests = values.get("manifests")
-    entries_given = manifests if isinstance(manifests, list | tuple) else [manifests]
-    settings = {**values, "manifests": [_identity(e) if isinstance(e, Mapping) else e for e in entries_given]}
-    outputs = [leaf for leaf in values_in(settings) if isinstance(leaf, pulumi.Output)]
+    """What the settings came from, and so must outlive the objects."""
+    outputs = [leaf for leaf in _setting_values(values) if isinstance(leaf, pulumi.Output)]
     found = {resource for output in outputs for resource in await output.resources()}
     return [resource for resource in found if isinstance(resource, pulumi.CustomResource)]
 
@@ -155,9 +153,7 @@ def _as_written(component: Any, written: Any) -> None:
                 holder[key] = source[key]
 
 
-def _identity(entry: Any) -> list[Any]:
-    if not isinstance(entry, Mapping):
-        return []
+def _identity(entry: Mapping[str, Any]) -> list[Any]:
     metadata = entry.get("metadata")
     names = [metadata.get("name"), metadata.get("namespace")] if isinstance(metadata, Mapping) else [metadata]
     return [entry.get("apiVersion"), entry.get("kind"), *names]
@@ -165,7 +161,3 @@ def _identity(entry: Any) -> list[Any]:
 
 def _is_pending(value: Any) -> bool:
     return isinstance(value, pulumi.Output) or inspect.isawaitable(value)
-
-
-def _holds_pending(value: Any) -> bool:
-    return any(map(_is_pending, values_in(value)))
