@@ -7,7 +7,7 @@ from functools import cache
 
 from pulumi_slipway.adoption.moves import resources_by_uid
 from pulumi_slipway.checks.summary import PlanSummary
-from pulumi_slipway.cluster.client import ApiError, Client
+from pulumi_slipway.cluster.client import ApiError, Client, side_by_side
 from pulumi_slipway.cluster.informer import Informer
 from pulumi_slipway.drift.updates import Update
 from pulumi_slipway.errors import SlipwayError
@@ -99,7 +99,7 @@ def _read_all(view: View, subjects: Sequence[Subject], plan: PlanSummary) -> dic
                 watches[ref] = view.watch_object(resource, ref)
         except ApiError as error:
             found[ref] = LiveObject(unreadable=str(error))
-    return found | {ref: _read(view, ref, informer, plan) for ref, informer in watches.items()}
+    return found | side_by_side(lambda ref: _read(view, ref, watches[ref], plan), watches)
 
 
 def _read(view: View, ref: Ref, informer: Informer, plan: PlanSummary) -> LiveObject:

@@ -105,7 +105,9 @@ class Client:
 
     def apply(self, path: str, obj: Object, manager: str, *, dry_run: bool = False) -> Object:
         """A forced server-side apply."""
-        query = {"force": "true", "fieldManager": manager} | ({"dryRun": "All"} if dry_run else {})
+        # An apply refuses unknown fields by itself. To warn of repeated keys, the server would parse it twice.
+        query = {"force": "true", "fieldManager": manager, "fieldValidation": "Ignore"}
+        query |= {"dryRun": "All"} if dry_run else {}
         return self.request("PATCH", path, obj, content_type="application/apply-patch+yaml", **query)
 
     def read_text(self, path: str, **query: str) -> str:

@@ -181,6 +181,28 @@ class Informer:
         self._on_change()
 
 
+class OnDemandInformer(Informer):
+    """For a kind whose objects are large. It watches their metadata, and `get` reads one in full when it has changed."""
+
+    def __init__(self, client: Client, resource: Resource, on_change: Callable[[], None]) -> None:
+        self._bodies: dict[tuple[str, str], tuple[str, Object | None]] = {}
+        """Each with the version that the watch showed before it was read."""
+        super().__init__(client, resource, "", on_change, metadata_only=True)
+
+    def get(self, namespace: str, name: str) -> Object | None:
+        watched = super().get(namespace, name)
+        if watched is None:
+            return None
+        version = text(watched, "metadata", "resourceVersion")
+        read_at, body = self._bodies.get(_key(watched), ("", None))
+        if version not in (read_at, text(body, "metadata", "resourceVersion")):
+            # As a list, so that it takes no other right than the watch does.
+            found, _ = self._client.listing(self.resource, namespace, fieldSelector=f"metadata.name={name}")
+            body = next(iter(found), None)
+            self._bodies[_key(watched)] = version, body
+        return body
+
+
 def _key(obj: Object) -> tuple[str, str]:
     return text(obj, "metadata", "namespace"), text(obj, "metadata", "name")
 

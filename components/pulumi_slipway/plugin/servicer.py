@@ -31,7 +31,8 @@ from pulumi_slipway.plugin.values_gate import ValuesGate
 from pulumi_slipway.plugin.whole_run import guard_run
 from pulumi_slipway.protocol import Call, codec
 from pulumi_slipway.state.crds import VERSIONS, CrdRecord, Declared, is_format_1
-from pulumi_slipway.state.gates import FINGERPRINT, PACKAGE, GateOutputs, Phase, check_format
+from pulumi_slipway.state.gates import BULKY, FINGERPRINT, PACKAGE, GateOutputs, Phase, check_format
+from pulumi_slipway.state.packing import pack, unpack
 from pulumi_slipway.state.saved import name_in
 from pulumi_slipway.state.wire import UNKNOWN, holds_secret, reveal, secret, with_secrets_of
 from pulumi_slipway.teardown.model import Teardown
@@ -93,7 +94,7 @@ class Servicer(provider_pb2_grpc.ResourceProviderServicer):
         if _is_crd(request.urn):
             return provider_pb2.CheckResponse(inputs=_struct(self._session.crds.check(MessageToDict(request.news))))
         self._session.operation.note_checked(request.urn, Teardown.from_plain(_plain(request.news).get("teardown")))
-        return provider_pb2.CheckResponse(inputs=request.news)
+        return provider_pb2.CheckResponse(inputs=_struct(pack(MessageToDict(request.news), BULKY)))
 
     def Diff(self, request: provider_pb2.DiffRequest, context: Context) -> provider_pb2.DiffResponse:
         """Nothing ever asks to be replaced."""
@@ -259,8 +260,7 @@ def _to_record(outputs: GateOutputs, cluster_id: str) -> Struct:
 
 
 def _plain(message: Struct) -> Plain:
-    values: Plain = reveal(MessageToDict(message))
-    return values
+    return unpack(reveal(MessageToDict(message)))
 
 
 def _struct(values: Mapping[str, Any]) -> Struct:

@@ -33,7 +33,12 @@ class Questions:
 
     def aside(self, work: Callable[[], _T]) -> _T:
         """Keeps the event loop running, so that the threads of `work` can ask too."""
-        return self._wait(asyncio.to_thread(work))
+
+        async def run() -> _T:
+            await self._providers.settings  # from then on the plugin starts, which busy threads would put off
+            return await asyncio.to_thread(work)
+
+        return self._wait(run())
 
     def lookup(self, lookup: Lookup) -> Sequence[Object]:
         found = self._wait(self._providers.call(protocol.LookUp(lookup))) or protocol.Found()

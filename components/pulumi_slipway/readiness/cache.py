@@ -3,12 +3,13 @@
 import threading
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 from weakref import WeakSet
 
 from pulumi_slipway.cluster.client import ApiError, Client, Resource, side_by_side
 from pulumi_slipway.cluster.connection import Unreachable
-from pulumi_slipway.cluster.informer import Informer
+from pulumi_slipway.cluster.informer import Informer, OnDemandInformer
 from pulumi_slipway.errors import SlipwayError
 from pulumi_slipway.kube.objects import CRD, Object, Ref, is_built_in
 
@@ -37,20 +38,33 @@ class Cache:
         self._lock = threading.Lock()
         self._informers: dict[_Key, Informer] = {}
         self._readers: dict[_Key, WeakSet[threading.Event]] = {}
+        self._counting = threading.Lock()
+        self._has_few_crds: bool | None = None
 
     def informer(self, key: _Key, changed: threading.Event) -> Informer:
         with self._lock:
             self._readers.setdefault(key, WeakSet()).add(changed)
             if key not in self._informers:
-                self._informers[key] = Informer(
-                    self.client,
-                    key.resource,
-                    key.namespace,
-                    lambda: self._wake(key),
-                    metadata_only=not key.name and is_metadata_only(key.resource),
-                    field_selector=f"metadata.name={key.name}" if key.name else "",
-                )
+                self._informers[key] = self._new_informer(key)
             return self._informers[key]
+
+    def has_few_crds(self, crds: Resource) -> bool:
+        """Whether one watch can cover them all. A cluster may have thousands, and a user the right to only some."""
+        with self._counting:
+            if self._has_few_crds is None:
+                try:
+                    self._has_few_crds = self.client.namespaces_with(crds) is not None
+                except ApiError:
+                    self._has_few_crds = False
+            return self._has_few_crds
+
+    def _new_informer(self, key: _Key) -> Informer:
+        wake = partial(self._wake, key)
+        if key.name:
+            return Informer(self.client, key.resource, key.namespace, wake, field_selector=f"metadata.name={key.name}")
+        if (key.resource.group, key.resource.kind) == CRD:
+            return OnDemandInformer(self.client, key.resource, wake)
+        return Informer(self.client, key.resource, key.namespace, wake, metadata_only=is_metadata_only(key.resource))
 
     def _wake(self, key: _Key) -> None:
         with self._lock:
@@ -91,8 +105,8 @@ class View:
         return self._used[key]
 
     def watch_object(self, resource: Resource, ref: Ref, *, in_full: bool = False) -> Informer:
-        # A cluster's CRDs can run to hundreds of megabytes, so each is watched by name.
-        alone = ref.group_kind == CRD or (in_full and is_metadata_only(resource))
+        is_one_of_many = ref.group_kind == CRD and not self._cache.has_few_crds(resource)
+        alone = is_one_of_many or (in_full and is_metadata_only(resource))
         return self.watch(resource, ref.namespace, ref.name if alone else "")
 
     def get(self, ref: Ref) -> Object | None:

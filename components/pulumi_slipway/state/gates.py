@@ -21,6 +21,8 @@ Secrets = Annotated[list[str] | None, BeforeValidator(lambda value: value if isi
 """None also in an exported state, where they are encrypted."""
 FINGERPRINT = "plannedObjects"
 """An input that only an update plan compares."""
+BULKY = ("components", "kept", "teardown", "watch")
+"""The inputs that list objects, and are stored packed."""
 
 
 class Phase(StrEnum):

@@ -11,6 +11,7 @@ from pulumi_slipway.kube import marks
 from pulumi_slipway.kube.objects import Object, Ref, entries, mapping, text
 from pulumi_slipway.pulumi_cli import failure, run_pulumi
 from pulumi_slipway.state.gates import GATE_TYPE, PACKAGE
+from pulumi_slipway.state.packing import unpack
 from pulumi_slipway.state.wire import SIGNATURE
 from pulumi_slipway.teardown.model import Teardown
 
@@ -22,6 +23,11 @@ def name_in(urn: str) -> str:
 def is_object(resource_type: str) -> bool:
     """Whether such a resource stands for a Kubernetes object, which its inputs and its outputs both name."""
     return resource_type.startswith("kubernetes:") or resource_type == marks.CRD_TYPE
+
+
+def unpacked(resource: Object) -> Object:
+    is_ours = text(resource, "type").startswith(f"{PACKAGE}:")
+    return resource | {"inputs": unpack(mapping(resource, "inputs"))} if is_ours else resource
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,7 @@ class SavedState:
         done = run_pulumi(["stack", "export", *([f"--stack={stack}"] if stack else [])], folder, program=program)
         if done.returncode:
             raise SlipwayError(f"cannot read the stack's state: {failure(done)}")
-        return cls(entries(json.loads(done.stdout), "deployment", "resources"))
+        return cls([*map(unpacked, entries(json.loads(done.stdout), "deployment", "resources"))])
 
     @cached_property
     def state_ids(self) -> set[str]:

@@ -167,7 +167,7 @@ class Renderer:
 
     def _is_installed(self, refs: Iterable[Ref]) -> bool:
         """CRDs, Namespaces, hooks and kept objects may be all that is left of an earlier install."""
-        objects = (self._live(ref) for ref in refs if ref.group_kind not in (CRD, NAMESPACE))
+        objects = (self._live(ref) for ref in refs if ref.group_kind not in (CRD, NAMESPACE) and self._may_exist(ref))
         exists = any(obj and not is_hook(obj) and not is_kept(obj) for obj in objects)
         note = Ref("", "ConfigMap", self._template.namespace, installing_note(self._template.release))
         return exists and not self._live(note)
@@ -181,6 +181,17 @@ class Renderer:
         generated = set(map(_as_stored, item.generated))
         wanted = ((path, value) for path, value in leaves(as_stored(item.obj)) if path not in generated)
         return [path for path, value in wanted if value and value_at(live, path) != value]
+
+    def _may_exist(self, ref: Ref) -> bool:
+        """Spares a first install a request for each object."""
+        if not is_built_in(ref.group):  # it is rendered with a namespace, even if it has none
+            served = self._capabilities().api_versions
+            return not served or any(name.startswith(f"{ref.group}/") for name in served)
+        try:
+            namespaces = ref.namespace and self._read(Lookup("v1", "Namespace", "", ref.namespace))
+        except InputError:
+            return True
+        return not ref.namespace or any(text(obj, "metadata", "uid") for obj in namespaces)
 
     def _live(self, ref: Ref, api_version: str = "") -> Object | None:
         try:
