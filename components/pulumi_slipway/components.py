@@ -113,7 +113,7 @@ class Component(pulumi.ComponentResource):
     @property
     def resources(self) -> pulumi.Output[list[KubernetesObject]]:
         """The Pulumi resources of its Kubernetes objects."""
-        return from_objects(self._run, lambda by_ref: list(by_ref.values()))
+        return from_objects(self._run, lambda by_ref: list(dict.fromkeys(by_ref.values())))
 
     def resource(self, object_id: str) -> pulumi.Output[KubernetesObject]:
         """The Pulumi resource of one of its objects. The ID is `Kind/namespace/name` or `Kind/name`."""

@@ -1,6 +1,6 @@
 """Which gates a graph needs, and what each resource depends on. Needs no Pulumi."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from graphlib import TopologicalSorter
 from typing import TypeVar
@@ -145,6 +145,12 @@ class GatePlan:
         upstream = {other for other in needed[name] if name not in _closure([other], needed)}
         ready = {before for ref in own for before in self.needs[ref].ready if self.owner[before] in upstream}
         return Prerequisites(ready=ready, wholes={other for ref in own for other in self.needs[ref].wholes}), early
+
+    def place_of(self, ref: Ref) -> Hashable:
+        """Objects with the same place come after the same things, so one resource for them all makes no cycle."""
+        needs = self.needs[ref]
+        steps = tuple(step.name for step in self.components[self.owner[ref]].steps if ref in step.before)
+        return self.owner[ref], frozenset(needs.exist), frozenset(needs.ready), frozenset(needs.wholes), steps
 
     def containers(self, name: str) -> list[Ref]:
         """The objects of a component that take others with them when they go."""

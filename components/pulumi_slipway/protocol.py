@@ -123,6 +123,8 @@ class Begun:
     crd_safeguards: CrdSafeguards | None = None
     unmigrated_crds: Sequence[str] = ()
     """These stay with pulumi-kubernetes in this run."""
+    crds_by_themselves: frozenset[str] | None = None
+    """These have a resource of their own in the state. None if that is not known."""
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,8 @@ class Begin(Call[Begun]):
     declared: StoredTeardown
     adopted: Sequence[Ref]
     adopted_hooks: Sequence[Ref]
+    crds: Sequence[Ref] = ()
+    """All that the program has declared so far, retained or not."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ import yaml
 
 from pulumi_slipway.kube.objects import Object
 from pulumi_slipway.sandbox import Sandbox
+from pulumi_slipway.state.packing import PACKED, unpack
 from tests.support.sandbox import REPOSITORY
 
 
@@ -21,6 +22,10 @@ class Ran(NamedTuple):
     code: int
     text: str
     """Standard output and standard error together."""
+
+
+def _unpacked(values: Object) -> Object:
+    return unpack(values) if isinstance(values.get(PACKED), str) else values
 
 
 class Stack:
@@ -104,9 +109,10 @@ class Stack:
         return self.pulumi("destroy", "--yes", "--skip-preview", *flags, fails=fails, **env)
 
     def state_text(self) -> str:
-        """The checkpoint as the file backend stores it."""
+        """The checkpoint, with what is packed in it spelt out, so that a search for a secret covers that too."""
         backend = Path(self.env["PULUMI_BACKEND_URL"].removeprefix("file://"))
-        return (backend / ".pulumi" / "stacks" / "slipway" / f"{self.name}.json").read_text()
+        stored = (backend / ".pulumi" / "stacks" / "slipway" / f"{self.name}.json").read_text()
+        return json.dumps(json.loads(stored, object_hook=_unpacked), ensure_ascii=False)
 
     def resources(self) -> list[Object]:
         return json.loads(self.state_text())["checkpoint"].get("latest", {}).get("resources", [])

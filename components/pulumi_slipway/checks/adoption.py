@@ -65,7 +65,7 @@ def _former_owners(context: CheckContext, refs: list[Ref]) -> Iterator[Finding]:
             "Whatever else is in that release stays, and is nobody's"
         )
     saved = context.saved()
-    in_this_stack = {text(saved.object_of(resource), "metadata", "uid") for resource in saved.resources}
+    in_this_stack = {text(saved.object_of(resource), "metadata", "uid") for resource in saved.object_resources}
     for obj in live:
         by_pulumi = any(map(is_another_pulumi, managers(obj))) and not releases_of([obj])
         if by_pulumi and text(obj, "metadata", "uid") not in in_this_stack:

@@ -39,6 +39,7 @@ class Apply:
     name: str
     """The resource's."""
     wanted: Object
+    """Until the hook runs, only its identity."""
     last_applied: Object
     saved: Object | None
     """As Pulumi last saw it. None for a create, which a replacement is too."""

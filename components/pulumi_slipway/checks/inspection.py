@@ -48,6 +48,10 @@ class LiveObject:
         name = self.urn_tail.partition("::")[2]
         return name.partition("/")[0].rpartition(":")[0]
 
+    @property
+    def is_in_a_set(self) -> bool:
+        return f"${marks.CRD_SET_TYPE}::" in self.urn_tail
+
     def named(self, ref: Ref) -> Ref:
         """A cluster-scoped object may have been declared with a namespace."""
         return ref if self.namespaced else ref._replace(namespace="")

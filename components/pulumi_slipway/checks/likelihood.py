@@ -13,7 +13,7 @@ from pulumi_slipway.kube import marks
 from pulumi_slipway.kube.objects import CRD, Object, mapping
 from pulumi_slipway.kube.values import FieldPath, is_unknown
 from pulumi_slipway.sources.model import Manifest
-from pulumi_slipway.state.saved import name_in
+from pulumi_slipway.state.crds import Declared, is_format_1
 
 _ADDED_ON_THE_WAY = ("slipway/", "pulumi.com/", "app.kubernetes.io/managed-by")
 _REWRITTEN_BY_PROVIDER: dict[tuple[str, str], list[FieldPath]] = {
@@ -38,7 +38,7 @@ def likelihood_in(context: CheckContext) -> Callable[[Block], Likelihood]:
         if not any(live.exists or live.unreadable for live in context.live.values()):
             return {}
         try:
-            return {name_in(resource["urn"]): resource for resource in context.saved().resources}
+            return context.saved().by_name
         except SlipwayError:
             return None
 
@@ -70,7 +70,12 @@ def likelihood_of(block: Block, manifest: Manifest, exists: bool | None, saved: 
         return Likelihood.YES
     if not saved:
         return Likelihood.MAYBE if saved is None or block.under else Likelihood.YES
-    found = _differences(mapping(saved, "inputs"), without_empties(manifest.obj), ())
+    was = mapping(saved, "inputs")
+    new = without_empties(manifest.obj)
+    if manifest.ref.group_kind == CRD and not is_format_1(was):
+        was = Declared.of(was).outline
+        new = Declared.of(new).outline  # with a digest of its versions too
+    found = _differences(was, new, ())
     unsure = [*manifest.generated, *_REWRITTEN_BY_PROVIDER.get(manifest.ref.group_kind, ())]
     most = Likelihood.MAYBE if saved.get("ignoreChanges") else Likelihood.YES
     return max(

@@ -29,7 +29,7 @@ from pulumi_slipway.kube.values import UNKNOWN, FieldPath, rebuilt, replaced, va
 from pulumi_slipway.readiness.cache import View
 from pulumi_slipway.sources.manifests import IDENTITY
 from pulumi_slipway.sources.model import Manifest
-from pulumi_slipway.state.saved import SavedState, name_in
+from pulumi_slipway.state.saved import SavedState
 
 
 def with_updates(
@@ -40,7 +40,7 @@ def with_updates(
     @cache
     def resources() -> dict[str, Object]:
         try:
-            return {name_in(resource["urn"]): resource for resource in saved().resources}
+            return saved().by_name
         except SlipwayError:
             return {}
 

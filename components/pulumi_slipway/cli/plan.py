@@ -137,7 +137,7 @@ def _review_destroy(stack: str | None, kubeconfig: str, context: str, as_json: b
         reviewer = Reviewer(stacks.connect(cluster), owner, teardown, None)
         whole.affected += reviewer.review().without(listed_in(ALLOW_DELETE)).affected
         whole.data |= reviewer.data()
-        retained = (cluster.saved.object_of(each) for each in cluster.saved.resources if each.get("retainOnDelete"))
+        retained = map(cluster.saved.object_of, (r for r in cluster.saved.object_resources if r.get("retainOnDelete")))
         own = {Ref.of(obj) for obj in retained if marks.state_of(obj) == state_id}
         # Each of a cluster's first gates has the reasons for its own objects only.
         staying |= kept.with_reasons(own & cluster.inputs.inventory, cluster.inputs.kept)

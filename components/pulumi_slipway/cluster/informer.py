@@ -182,7 +182,7 @@ class Informer:
 
 
 class OnDemandInformer(Informer):
-    """For a kind whose objects are large. It watches their metadata, and `get` reads one in full when it has changed."""
+    """For large objects. It watches their metadata, and `get` reads one in full when it has changed."""
 
     def __init__(self, client: Client, resource: Resource, on_change: Callable[[], None]) -> None:
         self._bodies: dict[tuple[str, str], tuple[str, Object | None]] = {}

@@ -13,6 +13,7 @@ RESOURCE = "slipway/resource"
 """Annotation: the end of the object's URN, so that it is found again when it moves in the program.
 
 A CRD's has pulumi-kubernetes' type for it, as in format 1, so that the migration writes nothing to the cluster.
+In a set, it has the set's type and its own name.
 """
 RETAIN = "slipway/retain"
 """Annotation: the object stays when it leaves the stack, so a teardown must spare it."""
@@ -33,7 +34,9 @@ FIELD_MANAGER = "pulumi-kubernetes-slipway"
 COMPONENT = "slipway/component"
 """Label and annotation on events."""
 CRD_TYPE = "slipway:index:CustomResourceDefinition"
-"""The type of a CRD's resource."""
+"""The type of a CRD's own resource."""
+CRD_SET_TYPE = "slipway:index:CustomResourceDefinitionSet"
+_SET_PREFIX = "crds:"
 _MARKED_CRD_TYPE = "kubernetes:apiextensions.k8s.io/v1:CustomResourceDefinition"
 
 
@@ -43,8 +46,21 @@ def as_marked(urn: str) -> str:
 
 
 def as_registered(urn: str) -> str:
-    """The reverse of `as_marked`."""
-    return urn.replace(f"${_MARKED_CRD_TYPE}::", f"${CRD_TYPE}::")
+    """The reverse of `as_marked`. For a CRD in a set, it is the set's."""
+    start, in_set, name = urn.partition(f"${CRD_SET_TYPE}::")
+    if not in_set:
+        return urn.replace(f"${_MARKED_CRD_TYPE}::", f"${CRD_TYPE}::")
+    cluster_key = name.partition("/")[0].rpartition(":")[0]
+    return f"{start}{in_set}{set_name(name.rpartition('/')[2].partition('.')[2], cluster_key)}"
+
+
+def set_name(api_group: str, cluster_key: str = "") -> str:
+    """Like an object's, it holds no component."""
+    return with_key(f"{_SET_PREFIX}{api_group}", cluster_key)
+
+
+def key_of_set(name: str) -> str:
+    return name.rpartition(_SET_PREFIX)[0].removesuffix(":")
 
 
 def resource_name(ref: Ref, cluster_key: str = "") -> str:

@@ -90,7 +90,18 @@ def written(path: FieldPath) -> str:
 
 
 def values_in(value: Any) -> Iterator[Any]:
-    return (leaf for _, leaf in leaves(value))
+    """As `leaves`, in a third of the time. A CRD has many thousands."""
+    pending = [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, dict | Mapping):
+            pending += reversed(list(item.values()))
+        elif isinstance(item, list | tuple):
+            pending += reversed(item)
+        else:
+            yield item
 
 
 def value_at(value: Any, path: FieldPath) -> Any:

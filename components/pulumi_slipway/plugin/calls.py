@@ -30,7 +30,7 @@ from pulumi_slipway.readiness.watchlist import Subject
 from pulumi_slipway.sources.model import Capabilities, History
 from pulumi_slipway.state.crds import is_format_1, only_migrates
 from pulumi_slipway.state.gates import Phase, StartInputs
-from pulumi_slipway.state.migration import unmigrated_crds
+from pulumi_slipway.state.migration import crds_by_themselves, unmigrated_crds
 from pulumi_slipway.teardown.model import Teardown
 from pulumi_slipway.teardown.removals import still_leaving
 
@@ -65,7 +65,7 @@ def look_up(session: Session, request: protocol.LookUp) -> protocol.Found:
 
 
 def read_history(session: Session, request: protocol.ReadHistory) -> History:
-    gates = (gate["inputs"] for gate in session.saved_state(request.stack_id).gates(request.state_id))
+    gates = (gate["inputs"] for gate in session.state_before_deletions(request.stack_id).gates(request.state_id))
     starts = (StartInputs.model_validate(inputs) for inputs in gates if inputs["phase"] == Phase.START)
     records = (record for start in starts for record in start.components.values())
     return History({r.release.key: r.revision for r in records if r.release})
@@ -116,7 +116,18 @@ def begin(session: Session, request: protocol.Begin) -> protocol.Begun:
     may_migrate = not (applies_nothing or command.is_targeted or session.operation.leaves_out(request.urn))
     unmigrated = [] if may_migrate else list(unmigrated_crds(saved(), plan.state_id))
     safeguards = request.record.crd_safeguards
-    return protocol.Begun(findings, session.operation.refreshed, applies_nothing, safeguards, unmigrated)
+    crds = request.crds
+    retained = (ref.name for ref in crds if ref not in request.declared.objects)
+    session.crd_sets.note_program(() if applies_nothing else (ref.name for ref in crds), retained)
+    alone = _crds_by_themselves(session, request.stack_id) if len(crds) > 1 else None
+    return protocol.Begun(findings, session.operation.refreshed, applies_nothing, safeguards, unmigrated, alone)
+
+
+def _crds_by_themselves(session: Session, stack_id: str) -> frozenset[str] | None:
+    try:
+        return frozenset(crds_by_themselves(session.state_before_deletions(stack_id)))
+    except SlipwayError:
+        return None
 
 
 def before_apply(session: Session, request: protocol.BeforeApply) -> protocol.ApplyReview:
@@ -125,9 +136,10 @@ def before_apply(session: Session, request: protocol.BeforeApply) -> protocol.Ap
     live = read_live(session.client, Subject.of(apply.wanted))
     saved = partial(session.state_before_deletions, request.stack_id)
     if apply.ref.group_kind == CRD and not is_format_1(apply.wanted):
-        if live and only_migrates(apply.last_applied, apply.wanted):
+        known = session.crd_sets.with_history(apply, live, saved)
+        if known is None or (live and only_migrates(apply.last_applied, apply.wanted)):
             return protocol.ApplyReview()
-        apply = session.crds.in_full(apply, live)
+        apply = session.crds.in_full(known, live)
     context = ApplyContext(session.client, apply, live, saved, session.mask)
     refusal = review_apply(context)
     if live and apply.saved is not None and not (refusal or apply.preview):

@@ -20,6 +20,7 @@ from pulumi_slipway.state.crds import (
     VERSIONS,
     CrdRecord,
     Declared,
+    Field,
     is_format_1,
     normalized,
     only_migrates,
@@ -43,6 +44,8 @@ class Crds:
         self._session = session
         self._versions: dict[str, Any] = {}
         """Of each CRD that this run declares, by its name."""
+        self.applied: set[str] = set()
+        """The names of those that this run has given to a resource."""
 
     def check(self, news: Object) -> Object:
         """The engine stores what this returns. `news` still has its secrets marked, and `versions` as JSON."""
@@ -63,6 +66,13 @@ class Crds:
             news = news | {"spec": secret(None)}
         checked: Object = with_secrets_of(news, inputs)
         return checked
+
+    def changed_fields(self, was: Object, outputs: Object, new: Object) -> list[Field]:
+        changed = Declared.of(new).changes_from(Declared.of(was))
+        if is_format_1(was) != is_format_1(new):
+            changed.append(("format",))
+        cluster_id = text(outputs, "clusterId")
+        return changed or ([("clusterId",)] if self._session.cluster_to_record(cluster_id) != cluster_id else [])
 
     def changes_in_versions(self, new: Declared) -> list[schemas.Difference]:
         """Only for display. Empty if this run has no manifest, as in a refresh, or may not read the CRD."""
@@ -101,6 +111,7 @@ class Crds:
             if preview and (error.code == 403 or "does not support dry run" in str(error)):
                 return recorded
             raise SlipwayError(self._session.mask(str(error))) from None
+        self.applied.add(declared.name)
         return CrdRecord.of(live, declared.ignored).model_copy(update=carried)
 
     def read(self, inputs: Object, outputs: Object) -> tuple[Object, CrdRecord] | None:

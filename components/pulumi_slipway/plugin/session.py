@@ -23,6 +23,7 @@ from pulumi_slipway.errors import SlipwayError
 from pulumi_slipway.kube import marks
 from pulumi_slipway.kube.masking import Masker, plain
 from pulumi_slipway.kube.objects import Object, Ref, text
+from pulumi_slipway.plugin.crd_sets import CrdSets
 from pulumi_slipway.plugin.crds import Crds
 from pulumi_slipway.plugin.operation import Operation
 from pulumi_slipway.plugin.status_bar import StatusBar
@@ -50,6 +51,7 @@ class Session:
         self.bar = StatusBar(lambda: self.operation.command.terminal())
         self.waits = Waits(self)
         self.crds = Crds(self)
+        self.crd_sets = CrdSets(self)
         self.delete_guard = DeleteGuard()
         self.uninstalls = Uninstalls()
         self.mask = Masker()
@@ -118,6 +120,11 @@ class Session:
         """Read once, since every object of a large stack may ask."""
         with self._reading_state:
             self._state = self._state or self.saved_state(stack)
+            return self._state
+
+    def state_before_deletions_of(self, urn: str, state_id: str | None) -> SavedState:
+        with self._reading_state:
+            self._state = self._state or self.saved_state_of(urn, state_id)
             return self._state
 
     def on_cancel(self, stop: Callable[[], None]) -> None:

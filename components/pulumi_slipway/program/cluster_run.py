@@ -20,7 +20,7 @@ from pulumi_slipway.config.declarations import Declaration, Place, Problems, che
 from pulumi_slipway.config.stack import StackSettings
 from pulumi_slipway.errors import InputError, SlipwayError
 from pulumi_slipway.helm.hooks import hooks_in
-from pulumi_slipway.kube.objects import Object
+from pulumi_slipway.kube.objects import CRD, Object
 from pulumi_slipway.order import Plan, Role
 from pulumi_slipway.plan import GatePlan
 from pulumi_slipway.program.batch import Batch
@@ -231,6 +231,7 @@ class ClusterRun:
             declared=reduce(Teardown.__or__, (each.teardown for each in self._batches)),
             adopted=adopted,
             adopted_hooks=[ref for step in steps for ref in hooks_in(step.spec)],
+            crds=[ref for ref in batch.plan.owner if ref.group_kind == CRD],
         )
         return await self.providers.call(request)
 

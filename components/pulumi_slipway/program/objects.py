@@ -38,7 +38,7 @@ _PARENTS = [parents for role in _ROLES for parents in (role, f"{_PLATFORM}${role
 
 
 class KubernetesObject(pulumi.CustomResource):
-    """The resource for an object."""
+    """The resource for an object. The CRDs of an API group may share one, which has no `metadata`."""
 
     metadata: pulumi.Output[dict[str, Any] | None]
 
@@ -47,6 +47,9 @@ class KubernetesObject(pulumi.CustomResource):
             super().__init__(resource_type, name, inputs, options)
         ProgramRun.current().note_declared(self)
         ProgramRun.current().objects.add(self)
+
+    def metadata_of(self, ref: Ref) -> pulumi.Output[dict[str, Any] | None]:
+        return self.metadata
 
 
 class ProviderObject(KubernetesObject):
@@ -67,14 +70,17 @@ class Crd(KubernetesObject):
     """A resource of Slipway's plugin, which keeps `versions` out of the state."""
 
     def __init__(self, obj: Object, name: str, options: pulumi.ResourceOptions, ignored: Sequence[Path]) -> None:
-        spec = obj.get("spec")
-        inputs = obj | {
-            "format": FORMAT,
-            "ignored": list(map(show_path, ignored)) or None,
-            "spec": spec.apply(_without_versions) if isinstance(spec, pulumi.Output) else _without_versions(spec),
-            "versions": spec.apply(_versions) if isinstance(spec, pulumi.Output) else _versions(spec),
-        }
-        super().__init__(marks.CRD_TYPE, name, inputs, options)
+        super().__init__(marks.CRD_TYPE, name, crd_inputs(obj, ignored), options)
+
+
+def crd_inputs(obj: Object, ignored: Sequence[Path]) -> Object:
+    spec = obj.get("spec")
+    return obj | {
+        "format": FORMAT,
+        "ignored": list(map(show_path, ignored)) or None,
+        "spec": spec.apply(_without_versions) if isinstance(spec, pulumi.Output) else _without_versions(spec),
+        "versions": spec.apply(_versions) if isinstance(spec, pulumi.Output) else _versions(spec),
+    }
 
 
 def _without_versions(spec: Object | None) -> Object:

@@ -94,7 +94,7 @@ class ReadyGate:
         preview = pulumi.runtime.is_dry_run()
         await component.resource.urn.future()
         blockers = [gate for gate in awaited.upstream if not (await gate.result).passed]
-        metadata = {ref: await obj.metadata.future() for ref, obj in awaited.objects.items()}
+        metadata = {ref: await obj.metadata_of(ref).future() for ref, obj in awaited.objects.items()}
         versions = {ref: text(each, "resourceVersion") for ref, each in metadata.items()}
         held_back = not preview and bool(
             blockers or not all(versions.values()) or await sdk.any_skipped(awaited.applied)

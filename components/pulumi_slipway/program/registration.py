@@ -1,17 +1,15 @@
 """Registers the objects of a batch, with their edges and the gates between them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pulumi
 
-from pulumi_slipway.checks.applies import Apply
-from pulumi_slipway.checks.replacement import is_named, is_replaceable
 from pulumi_slipway.checks.structural import schemas_of
 from pulumi_slipway.helm.hooks import objects_in
 from pulumi_slipway.kube import marks
-from pulumi_slipway.kube.objects import CRD, Object, Ref, kind_defined_by, text
+from pulumi_slipway.kube.objects import CRD, SECRET, Object, Ref, kind_defined_by, text
 from pulumi_slipway.kube.values import digest, has_unknown
 from pulumi_slipway.overrides import NEW_CLUSTER, is_set
 from pulumi_slipway.plan import Prerequisites
@@ -19,7 +17,9 @@ from pulumi_slipway.program import update_plans
 from pulumi_slipway.program.batch import Batch
 from pulumi_slipway.program.before_apply import BeforeApplyHook
 from pulumi_slipway.program.component_run import ComponentRun
-from pulumi_slipway.program.drift import ignore_changes, left_alone, shaped, unknown_if_replaced
+from pulumi_slipway.program.crd_sets import CrdSet, group_defined_by, set_aliases, sets_among
+from pulumi_slipway.program.drafts import Draft, draft_of, is_retained
+from pulumi_slipway.program.drift import ignore_changes, shaped
 from pulumi_slipway.program.failures import Failures
 from pulumi_slipway.program.gates import Gate
 from pulumi_slipway.program.generated_values import GeneratedValues
@@ -29,11 +29,10 @@ from pulumi_slipway.program.objects import (
     ProviderObject,
     aliases_of,
     crd_aliases,
-    marks_for,
+    crd_inputs,
     type_of,
-    with_annotations,
 )
-from pulumi_slipway.program.providers import Providers, is_forced
+from pulumi_slipway.program.providers import Providers
 from pulumi_slipway.program.ready_gate import Awaited, ReadyGate
 from pulumi_slipway.program.restarts import Restarts
 from pulumi_slipway.program.run import ProgramRun
@@ -76,6 +75,7 @@ class Registrar:
         self._upstream: dict[Ref, list[ReadyGate]] = {}
         self._crds: dict[tuple[str, str], Object] = {}
         self._crd_safeguards: list[CrdSafeguards] = []
+        self._groups_with_a_set: set[str] = set()
         self._restarts = Restarts(self._objects)
         self._before_apply = BeforeApplyHook(providers.cluster_key, self._restarts)
         self._failures = Failures(providers.cluster_key)
@@ -92,83 +92,100 @@ class Registrar:
             parts.upgrade = self._upgrade_gates(parts) if run.hooks else None
             parts.steps = [(step, self._step_gate(step, parts)) for step in plan.components[name].steps]
         operators = {runner for runners in plan.operators.values() for runner in runners}
+        sets = {ref: members for members in self._crd_sets(batch, begun) for ref in members}
         for node in plan.in_order(batch.watchlists):
             if not isinstance(node, Ref):
                 self._finish_component(self._parts[node])
                 continue
             parts = self._parts[plan.owner[node]]
-            self._objects[node] = self._register_object(node, parts, begun)
+            if node not in sets:
+                self._objects[node] = self._register_object(node, parts, begun)
+            elif node not in self._objects:
+                self._objects |= dict.fromkeys(sets[node], self._register_set(sets[node], parts, begun))
             if node in operators and node in batch.teardown.objects:
                 self._guards[node] = self._guard(marks.resource_name(node), parts, [node], of_operator=True)
 
     def _register_object(self, ref: Ref, parts: _Parts, begun: Begun) -> KubernetesObject:
-        run = parts.run
         batch = parts.batch
-        rendered = batch.plan.components[run.name]
-        manifest = rendered.manifests[ref]
         live = batch.live(ref)
-        name = marks.resource_name(ref, self._providers.cluster_key)
-        obj = parts.generated.restore(manifest, concealed(manifest, self._program.secret_settings))
-        obj = shaped(obj, run, batch, parts.start, self._restarts, refreshed=begun.refreshed)
-        urn = output_of(run.child_urn(type_of(obj), name))
-        inputs = with_annotations(obj, marks_for(manifest.obj, urn, batch))
-        gates = self._upstream[ref] = self._gates_before(batch.plan.needs[ref], parts)
-        # The guards pass over an object that is marked as retained, and only an apply takes the mark off.
-        is_retained = ref not in batch.teardown.objects or (live.retained and begun.applies_nothing)
-        replaceable = is_replaceable(manifest.obj, live)
-        update = live.update
-        is_replaced = bool(update.immutable) and replaceable and not is_retained
-        if pulumi.runtime.is_dry_run():
-            # An unknown input skips the dry run. For what is adopted, its answer could hold kubectl's copy of a secret.
-            may_leak = live.adopting and (ref.kind == "Secret" or has_unknown(obj))
-            would_fail = is_replaced or update.changes_strategy or (live.exists and is_named(ref))
-            if may_leak or would_fail or ref in batch.review.untried:
-                inputs["status"] = pulumi.UNKNOWN
-            elif update.replaced_unless:
-                inputs["status"] = unknown_if_replaced(obj, update)
-            elif gates:
-                inputs["status"] = _unknown_if_half_installed(gates)
-        forced = ref in run.policy.forced or is_forced(manifest.obj, self._providers.settings.result() or {})
-        ignored = left_alone(ref, run, batch, refreshed=begun.refreshed)
-        apply = Apply(
-            name,
-            wanted={},
-            last_applied={},
-            saved=None,
-            reviewed=live,
-            stack=self._program.stack,
-            state_id=batch.state_id,
-            preview=pulumi.runtime.is_dry_run(),
-            ignored=ignored,
-            forced=forced,
-            replaceable=replaceable,
-            may_hold_secret=has_unknown(obj),
-        )
-        hook = self._before_apply.hook_for(apply, run, rendered.declaration)
-        on_error = self._failures.hook_for(marks.resource_name(ref), run, str(ref))
-        options = pulumi.ResourceOptions(
-            parent=run.resource,
-            provider=self._providers.kubernetes,
-            depends_on=pulumi.Output.from_input(self._dependencies(obj, parts, self._direct_dependencies(ref, parts))),
-            aliases=aliases_of(urn, live, batch.has_history),
-            ignore_changes=ignore_changes(ref, ignored, update) or None,
-            replace_on_changes=["*"] if is_replaced else list(update.replaced_unless) or None,
-            # Or a replacement would end by deleting the new object. Creating first lets the hook refuse it.
-            delete_before_replace=None if is_set(NEW_CLUSTER) and not live.exists else apply.replaceable,
-            retain_on_delete=is_retained or None,  # False would overrule a parent of the user's
-            hooks=pulumi.ResourceHookBinding(before_create=[hook], before_update=[hook], on_error=[on_error]),
-        )
+        draft = self._draft(ref, parts, begun)
+        apply = draft.apply
+        options = self._options(marks.resource_name(ref), str(ref), [draft], parts)
+        options.aliases = aliases_of(draft.urn, live, batch.has_history)
+        options.replace_on_changes = ["*"] if draft.is_replaced else list(live.update.replaced_unless) or None
+        # Or a replacement would end by deleting the new object. Creating first lets the hook refuse it.
+        options.delete_before_replace = None if is_set(NEW_CLUSTER) and not live.exists else apply.replaceable
+        inputs = draft.inputs if draft.status is None else draft.inputs | {"status": draft.status}
         if ref.group_kind == CRD and ref.name not in begun.unmigrated_crds:
             options.provider = self._providers.gates
-            options.ignore_changes = None
-            options.aliases = crd_aliases(urn, list(options.aliases or ()))
+            options.aliases = crd_aliases(draft.urn, [] if live.is_in_a_set else list(options.aliases))
             if any(ref.name in each.retained for each in self._crd_safeguards):
                 options.retain_on_delete = True
             if any(ref.name in each.protected for each in self._crd_safeguards):
                 options.protect = True
-            return Crd(inputs, name, options, ignored)
-        schema = schemas_of(self._crds.get(ref.group_kind, {})).get(Subject.of(obj).version, {})
-        return ProviderObject(inputs, name, options, schema)
+            return Crd(inputs, apply.name, options, apply.ignored)
+        options.provider = self._providers.kubernetes
+        options.ignore_changes = ignore_changes(ref, list(apply.ignored), live.update) or None
+        schema = schemas_of(self._crds.get(ref.group_kind, {})).get(Subject.of(inputs).version, {})
+        return ProviderObject(inputs, apply.name, options, schema)
+
+    def _crd_sets(self, batch: Batch, begun: Begun) -> list[list[Ref]]:
+        plan = batch.plan
+        safeguarded = {name for each in self._crd_safeguards for name in (*each.retained, *each.protected)}
+
+        def may_share(ref: Ref) -> bool:
+            alone = begun.crds_by_themselves
+            is_alone = not batch.live(ref).is_in_a_set if alone is None else ref.name in alone
+            if is_alone or ref.name in safeguarded or ref.namespace:
+                return False
+            manifest = plan.components[plan.owner[ref]].manifests[ref]
+            return not (manifest.generated or has_unknown(concealed(manifest, self._program.secret_settings)))
+
+        def treatment(ref: Ref) -> Hashable:
+            return plan.place_of(ref), is_retained(ref, batch, begun)
+
+        crds = (ref for name in batch.watchlists for ref in plan.components[name].manifests if ref.group_kind == CRD)
+        sets = sets_among(filter(may_share, crds), treatment, self._groups_with_a_set)
+        self._groups_with_a_set.update(group_defined_by(members[0]) for members in sets)
+        return sets
+
+    def _register_set(self, members: Sequence[Ref], parts: _Parts, begun: Begun) -> KubernetesObject:
+        cluster_key = self._providers.cluster_key
+        group = group_defined_by(members[0])
+        name = marks.set_name(group, cluster_key)
+        drafts = [self._draft(ref, parts, begun, in_a_set=True) for ref in members]
+        options = self._options(marks.set_name(group), f"the CRDs of {group}", drafts, parts)
+        options.provider = self._providers.gates
+        urn = output_of(parts.run.child_urn(marks.CRD_SET_TYPE, name))
+        options.aliases = set_aliases(urn, members, parts.batch, cluster_key)
+        inputs = {draft.ref.name: crd_inputs(draft.inputs, draft.apply.ignored) for draft in drafts}
+        statuses = [draft.status for draft in drafts if draft.status is not None]
+        status = pulumi.UNKNOWN if pulumi.UNKNOWN in statuses else next(iter(statuses), None)
+        return CrdSet(name, inputs, status, options)
+
+    def _draft(self, ref: Ref, parts: _Parts, begun: Begun, *, in_a_set: bool = False) -> Draft:
+        run = parts.run
+        batch = parts.batch
+        manifest = batch.plan.components[run.name].manifests[ref]
+        obj = parts.generated.restore(manifest, concealed(manifest, self._program.secret_settings))
+        obj = shaped(obj, run, batch, parts.start, self._restarts, refreshed=begun.refreshed)
+        gates = self._upstream[ref] = self._gates_before(batch.plan.needs[ref], parts)
+        return draft_of(manifest, obj, run, batch, begun, gates, marks.CRD_SET_TYPE if in_a_set else type_of(obj))
+
+    def _options(self, name: str, subject: str, drafts: Sequence[Draft], parts: _Parts) -> pulumi.ResourceOptions:
+        """The drafts of one resource are alike in all that this looks at."""
+        run = parts.run
+        first = drafts[0]
+        declaration = parts.batch.plan.components[run.name].declaration
+        hook = self._before_apply.hook_for(name, [draft.apply for draft in drafts], run, declaration)
+        on_error = self._failures.hook_for(name, run, subject)
+        dependencies = self._dependencies(first, parts, self._direct_dependencies(first.ref, parts))
+        return pulumi.ResourceOptions(
+            parent=run.resource,
+            depends_on=pulumi.Output.from_input(dependencies),
+            retain_on_delete=first.is_retained or None,  # False would overrule a parent of the user's
+            hooks=pulumi.ResourceHookBinding(before_create=[hook], before_update=[hook], on_error=[on_error]),
+        )
 
     def _direct_dependencies(self, ref: Ref, parts: _Parts) -> list[pulumi.Resource]:
         needed = sorted(parts.batch.plan.needs[ref].exist)
@@ -181,10 +198,11 @@ class Registrar:
             *(gate for step, gate in parts.steps if ref in step.before),
         ]
 
-    async def _dependencies(self, obj: Object, parts: _Parts, direct: list[pulumi.Resource]) -> list[pulumi.Resource]:
-        ref = Ref.of(obj)
+    async def _dependencies(self, draft: Draft, parts: _Parts, direct: list[pulumi.Resource]) -> list[pulumi.Resource]:
+        ref = draft.ref
         plan = parts.batch.plan
-        await learn_secrets(obj, self._program.mask)
+        if draft.apply.may_hold_secret or ref.group_kind == SECRET:
+            await learn_secrets(draft.obj, self._program.mask)
         dependencies = list(direct)
         # Deletes are ordered only by direct edges, not through a gate that stays.
         for name in parts.batch.after(parts.run.name):
@@ -235,7 +253,7 @@ class Registrar:
                 is_made_up = uids != [batch.live(ref).uid for ref in refs] and update_plans.is_saving()  # by a dry run
                 return pulumi.UNKNOWN if is_made_up else digest(uids)
 
-            return pulumi.Output.all(*(self._objects[ref].metadata for ref in refs)).apply(of_uids)
+            return pulumi.Output.all(*(self._objects[ref].metadata_of(ref) for ref in refs)).apply(of_uids)
 
         name = f"step:{step.name}"
         inputs = StepInputs(
@@ -314,9 +332,3 @@ def _ready_inputs(name: str, batch: Batch) -> ReadyInputs:
         timeout=batch.watchlists[name].timeout if runs_kinds else None,
         version=version_of(component) or None,
     )
-
-
-async def _unknown_if_half_installed(gates: Sequence[ReadyGate]) -> Any:
-    """A broken webhook would fail the dry run, and with it the repair."""
-    results = [await ProgramRun.current().unless_stopped(gate.result) for gate in gates]
-    return pulumi.UNKNOWN if any(result.half_installed for result in results) else None

@@ -13,7 +13,7 @@ _PREFIX = re.compile(r"^(error|warning): (Preview failed: )?")
 # Slipway logs these two against an object, and has masked them.
 _READERS = re.compile(r"(Secret|ConfigMap)/\S+ (changes|may change), and is read by:")
 _CONFLICT = re.compile(r'before hook "(\S+:)?slipway-fields" failed: ')
-_IN_VERSIONS = re.compile(r"[-+~] spec\.versions|and \d+ more$")
+_IN_A_CRD = re.compile(r"[-+~] (spec|metadata)\.|and \d+ more$")
 _PREAMBLE = re.compile(r'^.*?resource "urn:[^"]*" (was not|failed)[^:]*: ', re.DOTALL)
 _SAYS_NOTHING = re.compile(
     r"preview failed|an unhandled error occurred: [Pp]rogram exited with non-zero exit code: \d+"
@@ -49,11 +49,11 @@ def sort_out(diagnostics: Sequence[Object], steps: Sequence[Object]) -> Logged:
     return Logged(*(list(dict.fromkeys(listed)) for listed in logged))
 
 
-def schema_changes(diagnostics: Sequence[Object], urn: str) -> list[str]:
-    """The lines that the plugin logged for a CRD, whose inputs have only a digest of its versions."""
+def crd_changes(diagnostics: Sequence[Object], urn: str) -> list[str]:
+    """The lines that the plugin logged for a CRD, whose inputs have digests in place of those fields."""
     of_the_crd = (each for each in diagnostics if each.get("urn") == urn and each.get("severity") == "info")
     lines = (line for each in of_the_crd for line in text(each, "message").splitlines())
-    return [re.sub("^~", "!", line) for line in dict.fromkeys(lines) if _IN_VERSIONS.match(line)]
+    return [re.sub("^~", "!", line) for line in dict.fromkeys(lines) if _IN_A_CRD.match(line)]
 
 
 def _safe(words: str, urn: str, steps: Mapping[str, Object]) -> str:

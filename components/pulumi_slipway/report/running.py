@@ -9,10 +9,11 @@ from pathlib import Path
 from pulumi_slipway.errors import InputError, SlipwayError
 from pulumi_slipway.kube.marks import CRD_TYPE
 from pulumi_slipway.kube.masking import Masker
-from pulumi_slipway.kube.objects import Object, entries
+from pulumi_slipway.kube.objects import Object, entries, text
 from pulumi_slipway.overrides import READ_ONLY
 from pulumi_slipway.pulumi_cli import failure, run_pulumi
-from pulumi_slipway.report.diagnostics import schema_changes, sort_out
+from pulumi_slipway.report.crd_sets import one_by_one
+from pulumi_slipway.report.diagnostics import crd_changes, sort_out
 from pulumi_slipway.report.model import Mode, Report
 from pulumi_slipway.report.sequence import in_order
 from pulumi_slipway.report.steps import changes_in, skips_dry_run
@@ -50,11 +51,12 @@ def preview(
 
 
 def report_of(digest: Object, stack: str, mode: Mode, mask: Mask | None = None) -> Report:
-    steps = entries(digest, "steps")
-    changed, logged = changes_in(steps, mask), sort_out(entries(digest, "diagnostics"), steps)
+    steps, diagnostics = one_by_one(entries(digest, "steps"), entries(digest, "diagnostics"))
+    changed = changes_in(steps, mask)
+    logged = sort_out(diagnostics, steps)
     for step, change in changed:
-        if mask and change.diff and step["urn"].split("::")[2].endswith(CRD_TYPE):
-            change.diff += map(mask, schema_changes(entries(digest, "diagnostics"), step["urn"]))
+        if mask and change.action == "update" and text(step, "newState", "type") == CRD_TYPE:
+            change.diff += map(mask, crd_changes(diagnostics, step["urn"]))
     changes, picture = in_order(steps, changed)
     skipped = list(_NEED_WRITE_RIGHTS) if mode == "read-only" else []
     if not skipped and (untried := sum(skips_dry_run(step) for step, _ in changed)):

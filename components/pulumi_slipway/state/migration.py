@@ -1,4 +1,4 @@
-"""Reads the CRDs that a state still has as in format 1, under pulumi-kubernetes' type."""
+"""Reads how a state has its CRDs. In format 1 each has a resource of pulumi-kubernetes'."""
 
 from pulumi_slipway.kube import marks
 from pulumi_slipway.kube.objects import CRD, Object, Ref, mapping
@@ -15,6 +15,12 @@ def unmigrated_crds(saved: SavedState, state_id: str) -> dict[str, Object]:
         if resource["type"].startswith("kubernetes:") and ref.group_kind == CRD and marks.state_of(inputs) == state_id:
             found[ref.name] = resource
     return found
+
+
+def crds_by_themselves(saved: SavedState) -> set[str]:
+    """Those with a resource of their own, of any type. It must go on, or the engine would delete the CRD with it."""
+    refs = (Ref.of(saved.object_of(each)) for each in saved.object_resources if each["type"] != marks.CRD_SET_TYPE)
+    return {ref.name for ref in refs if ref.group_kind == CRD}
 
 
 def crd_safeguards(saved: SavedState, state_id: str) -> CrdSafeguards:

@@ -10,6 +10,7 @@ from pulumi_slipway.errors import SlipwayError
 from pulumi_slipway.kube import marks
 from pulumi_slipway.kube.objects import Object, Ref, entries, mapping, text
 from pulumi_slipway.pulumi_cli import failure, run_pulumi
+from pulumi_slipway.state.crd_sets import members_as_resources
 from pulumi_slipway.state.gates import GATE_TYPE, PACKAGE
 from pulumi_slipway.state.packing import unpack
 from pulumi_slipway.state.wire import SIGNATURE
@@ -50,6 +51,26 @@ class SavedState:
         return {text(each, "id") for each in self.resources if each["type"] == f"pulumi:providers:{PACKAGE}"}
 
     @cached_property
+    def object_resources(self) -> list[Object]:
+        """Those of Kubernetes objects. A set of CRDs gives one for each."""
+        found: list[Object] = []
+        for resource in self.resources:
+            if resource["type"] == marks.CRD_SET_TYPE:
+                found += members_as_resources(resource)
+            elif is_object(resource["type"]):
+                found.append(resource)
+        return found
+
+    @cached_property
+    def by_name(self) -> dict[str, Object]:
+        """The resources of objects. Of several with one name, the latest."""
+        return {name_in(resource["urn"]): resource for resource in reversed(self.object_resources)}
+
+    def holders_of(self, ref: Ref, state_id: str | None) -> list[Object]:
+        """The latest first."""
+        return [each for each in self._by_ref.get(ref, ()) if marks.state_of(mapping(each, "inputs")) == state_id]
+
+    @cached_property
     def objects(self) -> dict[Ref, Object]:
         """Each object that Pulumi would delete, as it last saw it; empty if it was someone else's by then."""
         objects = map(self.object_of, self._to_delete)
@@ -77,14 +98,23 @@ class SavedState:
         return [r for r in self.resources if r["type"] == GATE_TYPE and text(r, "inputs", "state") == state_id]
 
     @cached_property
+    def _by_ref(self) -> dict[Ref, list[Object]]:
+        found: dict[Ref, list[Object]] = {}
+        for resource in self.object_resources:
+            found.setdefault(Ref.of(self.object_of(resource)), []).append(resource)
+        return found
+
+    @cached_property
     def _to_delete(self) -> list[Object]:
-        return [r for r in self.resources if is_object(r["type"]) and not r.get("retainOnDelete")]
+        return [resource for resource in self.object_resources if not resource.get("retainOnDelete")]
 
     @cached_property
     def _by_name_or_uid(self) -> dict[str, Object]:
-        ours = [resource for resource in self._to_delete if marks.owner_of(mapping(resource, "inputs"))]
+        """A set is left out, since it deletes no CRD that the program declares."""
+        by_name = [resource for resource in self._to_delete if resource["type"] != marks.CRD_SET_TYPE]
+        ours = [resource for resource in by_name if marks.owner_of(mapping(resource, "inputs"))]
         by_uid = {text(self.object_of(resource), "metadata", "uid"): resource for resource in ours}
-        return by_uid | {name_in(resource["urn"]): resource for resource in self._to_delete}
+        return by_uid | {name_in(resource["urn"]): resource for resource in by_name}
 
     @cached_property
     def _uids(self) -> dict[tuple[str | None, Ref], str]:
