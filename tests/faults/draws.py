@@ -40,6 +40,7 @@ _TROUBLES = {
     "destroy": {"": 6, "ctrl-c": 2, "killed": 2, "delete-refused": 1},
     "refresh": {"": 1},
 }
+_UNIQUE = ("store", "crd", *shapes.SIBLINGS)
 _CALLS = {"start": 1, "look": 40, "write": 14, "reply": 14}
 """With the highest number that is drawn for each."""
 
@@ -111,7 +112,8 @@ def runs(seed):
     dice = random.Random(f"edits {seed}")
     # They need a second pulumi-kubernetes, which makes each run slower.
     own = {"own-a": "db", "own-b": "docs", "own-c": "own-b"} if seed % 4 == 0 else {}
-    first = Run(Shape(own=own, owns_claims=dice.random() < 0.5))
+    siblings = shapes.SIBLINGS if seed % 2 == 0 else ()
+    first = Run(Shape(shapes.first_parts(siblings), own, owns_claims=dice.random() < 0.5, siblings=siblings))
     _draw_trouble(first, [], dice)
     _draw_arrivals(first, [], dice)
     made = [first]
@@ -228,7 +230,7 @@ def _draw_arrivals(run, existing, dice):
     choices |= {("label", name): 1 for name in staying}
     choices |= {("key", name): 2 for name in staying if name in ("login", "web", "docs", "cache")}
     # A hook patches the StatefulSet, whoever made it, and a namesake of the CRD would be another operator.
-    new = [name for name in declared if (name in replaced or name not in existing) and name not in ("store", "crd")]
+    new = [name for name in declared if (name in replaced or name not in existing) and name not in _UNIQUE]
     new += HOOKS if any(edit.startswith("upgrade") for edit in run.edits) else ()
     choices |= {("namesake", name): 2 for name in new}
     count = dice.choice((0, 1, 1, 2, 2, 3) if existing else (0, 0, 1)) if choices else 0

@@ -14,7 +14,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from pulumi_slipway.state.saved import is_object
+from pulumi_slipway.kube import marks
+from pulumi_slipway.kube.objects import Ref
+from pulumi_slipway.state.saved import SavedState
 from tests.faults import draws, invariants, losses, shapes
 from tests.faults.command import Command
 from tests.faults.draws import INTERRUPTIONS, Run
@@ -226,20 +228,19 @@ class Reshaping:
             urns = [r["urn"] for r in resources if r["type"].startswith(_TYPES[sort])]
             return urns[int(which) % len(urns)] if urns else None
         ending = f"::{which}" if which else f"/{shapes.key_of(subject, self._stack.name)}"
-        return next((r["urn"] for r in resources if r["urn"].replace("//", "/").endswith(ending)), None)
+        urns = (r["urn"] for r in [*resources, *SavedState(resources).object_resources])
+        urn = next((urn for urn in urns if urn.replace("//", "/").endswith(ending)), None)
+        return marks.as_registered(urn) if urn and marks.CRD_SET_TYPE in urn else urn
 
     def _objects_in_state(self):
-        return {f"{r['type'].rpartition(':')[2]}/{r['id']}" for r in self._stack.resources() if _is_object(r)}
+        saved = SavedState(self._stack.resources())
+        return {str(Ref.of(saved.object_of(each))) for each in saved.object_resources if each.get("id")}
 
     def _lacks_objects(self):
         return bool(self._objects_in_state() - set(map(str, self._corner.objects())))
 
 
 _TYPES = {"gate": "slipway:index:Gate", "provider": "pulumi:providers:"}
-
-
-def _is_object(resource):
-    return is_object(resource["type"]) and resource.get("id")
 
 
 class _Stage:

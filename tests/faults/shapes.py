@@ -23,10 +23,12 @@ WIDGETS = ("db", "queue")
 CONTAINERS = ("namespace", "annex", "crd")
 DATA = ("db", "files", "store")
 """A database, a claim, and a StatefulSet with a claim template."""
+SIBLINGS = ("gizmos", "sprockets")
+"""More CRDs of the same group, which share a resource with the first while they are treated alike."""
 HOOKS = ("backup", "verify")
 _IN_A_NAMESPACE = {"namespace": [*WIDGETS, "login", "store", "web", *HOOKS], "annex": ["files", "cache"]}
 _GOES_WITH = {**_IN_A_NAMESPACE, "crd": list(WIDGETS)}
-_MOVABLE = ("login", "store", "queue", "web", "files", "cache")
+_MOVABLE = ("login", "store", "queue", "web", "files", "cache", *SIBLINGS)
 _SIZE = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
 
 
@@ -37,6 +39,8 @@ def manifest(name, stack, release="", *, widget_version="v1", owns_claims=False)
     match name:
         case "crd":
             return crd(group, versions=("v1", "v2"))
+        case "gizmos" | "sprockets":
+            made = crd(group, name.removesuffix("s").title())
         case "queue":  # no release changes it
             return obj(f"{group}/{widget_version}", "Widget", name, stack, spec={"outcome": "ready"})
         case "db":
@@ -96,9 +100,9 @@ class Part:
     retain: bool = False
 
 
-def _first_parts():
+def first_parts(siblings=SIBLINGS):
     return {
-        "base": Part("operators", ["namespace", "crd"]),
+        "base": Part("operators", ["namespace", "crd", *siblings]),
         "db": Part("systems", ["db", "login", "store"], has_hooks=True),
         "queue": Part("systems", ["queue"]),
         "cache": Part("systems", ["annex", "files", "cache"]),
@@ -111,13 +115,14 @@ def _first_parts():
 class Shape:
     """All that the program declares."""
 
-    parts: dict[str, Part] = field(default_factory=_first_parts)
+    parts: dict[str, Part] = field(default_factory=first_parts)
     own: dict[str, str] = field(default_factory=dict)
     """The program's own resources, each with the component or earlier resource that it depends on."""
     version: int = 1
     """Of the component that has hooks."""
     widget_version: str = "v1"
     owns_claims: bool = False
+    siblings: tuple[str, ...] = SIBLINGS
 
     @property
     def objects(self):
@@ -202,7 +207,7 @@ def drop_all(shape, dice):
 
 
 def restore(shape, dice):
-    shape.parts = _first_parts()
+    shape.parts = first_parts(shape.siblings)
     shape.own = {name: after for name, after in shape.own.items() if after in shape.parts}
     return "restore all"
 

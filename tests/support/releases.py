@@ -27,6 +27,8 @@ class Release:
 
     def add(self, obj):
         self.objects[Ref.of(obj)] = as_stored(obj) | {"metadata": obj["metadata"] | {"uid": "any"}}
+        if name := Ref.of(obj).namespace:
+            self.add({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
 
     def up(self, secrets=(), **values):
         """Gives each object's data by its name, decoded."""

@@ -15,7 +15,7 @@ TRAPS = [
     Trap(
         "An object whose URN changes is deleted",
         "test_moves.py::test_renames_moves",
-        {"program/registration.py": ("aliases=aliases_of(urn, live, batch.has_history)", "aliases=[]")},
+        {"program/registration.py": ("aliases_of(draft.urn, live, batch.has_history)", "[]")},
     ),
     Trap(
         "A failed first `up` leaves no last gate",

@@ -41,12 +41,16 @@ SLOTS = STEADY | {
 _QUOTED = r"""/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)+'"""
 _ACTION = re.compile(rf"\{{\{{(?:{_QUOTED}|[^\"`'}}]|\}}(?!\}}))*+\}}\}}", re.DOTALL)
 _TOKEN = re.compile(rf"{_QUOTED}|[.$]?\w+|\s+-\}}\}}|\}}\}}|.", re.DOTALL)
+_COMMENT = re.compile(r"\{\{(- )?/\*")
 _RARE_NAMES = re.compile("|".join(name for name in SLOTS if name not in STEADY))
 _COMMON_NAMES = re.compile(r"\{\{[^}]*?(?<![\w.$])(?:now|ago|keys|values|date\w*|htmlDate\w*)\b")
 
 
 def may_generate(words: str) -> bool:
-    return bool(_RARE_NAMES.search(words) or _COMMON_NAMES.search(words))
+    if _RARE_NAMES.search(words):
+        return True
+    # Comments often speak of `values`.
+    return bool(_COMMON_NAMES.search(_ACTION.sub(lambda action: "" if _COMMENT.match(action[0]) else action[0], words)))
 
 
 def rewritten(template: str, stand_ins: Mapping[str, str]) -> str:
