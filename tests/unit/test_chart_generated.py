@@ -9,6 +9,7 @@ from cryptography import x509
 from pulumi_slipway.errors import SlipwayError
 from pulumi_slipway.helm.generated import Value, chosen_values
 from pulumi_slipway.program.restarts import _KEY_FIELD
+from pulumi_slipway.sources.chart.stand_ins import may_generate
 from tests.support.charts import config_map
 from tests.support.releases import Release, secret
 
@@ -139,3 +140,16 @@ def test_the_key_of_restarts_is_made_once():
     fresh = {_KEY_FIELD: Value("new")}
     assert chosen_values(fresh, {}, is_revised=False) == {_KEY_FIELD: "new"}
     assert chosen_values(fresh, {_KEY_FIELD: Value("first")}, is_revised=False) == {_KEY_FIELD: "first"}
+
+
+@pytest.mark.parametrize(
+    ("template", "expected"),
+    [
+        ("{{/* the values of now */}}", False),
+        ("{{- /* the keys */ -}}{{ .Values.a }}", False),
+        ("{{/* a comment */}}{{ now }}", True),
+        ('{{ print "{{/*" }}{{ now }}{{ print "*/}}" }}', True),
+    ],
+)
+def test_a_comment_generates_nothing(template, expected):
+    assert may_generate(template) is expected

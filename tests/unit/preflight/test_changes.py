@@ -8,6 +8,7 @@ from pulumi_slipway.kube.objects import Ref
 from pulumi_slipway.program.objects import with_annotations
 from pulumi_slipway.sources.model import Manifest
 from tests.support.widgets import obj
+from tests.unit.test_crds import Cluster, manifest
 
 ENCRYPTED = {"4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270", "ciphertext": "v1:..."}
 
@@ -63,3 +64,10 @@ def test_differences_that_may_never_be_applied_are_doubts():
 def test_the_state_stands_in_for_a_cluster_that_will_not_tell(exists, saved, create, change):
     blocks = [Block(Ref.of(widget()), action) for action in (Action.CREATE, Action.UPDATE)]
     assert [likelihood_of(block, Manifest(widget(), "here"), exists, saved) for block in blocks] == [create, change]
+
+
+def test_a_crd_is_compared_by_the_digest_that_the_state_has_of_its_versions():
+    saved = {"inputs": Cluster().check(manifest(maximum=1))}
+    block = Block(Ref.of(manifest()), Action.UPDATE)
+    found = [likelihood_of(block, Manifest(manifest(maximum=most), "here"), True, saved) for most in (1, 2)]
+    assert found == [Likelihood.NO, Likelihood.YES]
