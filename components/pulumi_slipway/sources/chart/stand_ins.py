@@ -54,9 +54,10 @@ def may_generate(words: str) -> bool:
 
 
 def rewritten(template: str, stand_ins: Mapping[str, str]) -> str:
-    if not any(name in template for name in stand_ins):
+    names = re.compile("|".join(stand_ins))
+    if not names.search(template):
         return template
-    return _ACTION.sub(lambda action: _in_action(action[0], stand_ins), template)
+    return _ACTION.sub(lambda found: _in_action(found[0], stand_ins) if names.search(found[0]) else found[0], template)
 
 
 def _in_action(action: str, stand_ins: Mapping[str, str]) -> str:
