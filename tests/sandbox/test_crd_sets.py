@@ -8,6 +8,7 @@ import pytest
 from pulumi_slipway.kube import marks
 from pulumi_slipway.report.running import report_of
 from pulumi_slipway.state.saved import name_in
+from tests.sandbox.test_crds import PLAIN
 from tests.support.sandbox import apply, get, kubectl
 from tests.support.timeline import Timeline, in_order
 from tests.support.widgets import crd, namespace, obj
@@ -207,3 +208,37 @@ def test_a_failed_run_loses_no_crd_and_strands_none(stack):
     assert len(site.run(stack.up, fails=True).held) == 2
     gone = site.run(stack.destroy)
     assert not gone.uids and in_order(gone.timeline.deleted("bolts"), gone.timeline.deleted(CRDS, site.name("Bolt")))
+
+
+def test_crds_are_adopted_into_a_set_and_go_over_to_plain_pulumi(stack):
+    site = Site(stack)
+    manifests = [site.crd("Bolt"), site.crd("Cog")]
+    for manifest in manifests:
+        apply(stack.sandbox, manifest)
+    uids = site.uids()
+    site.declare(*manifests)
+    refused = site.run(stack.up, fails=True)
+    assert "adopt" in refused.said and not refused.written
+
+    stack.configure(operators={"op": {"manifests": [*manifests, site.crd("Gear")], "adopt": True}})
+    assert site.run(stack.up).held == ["Bolt Cog", "Gear"]
+    site.declare("Bolt", "Gear")
+    assert uids.items() < site.run(stack.up).uids.items()
+    assert site.run(stack.destroy).uids == uids
+
+    stack.program(PLAIN.format(manifest=manifests[0]))
+    assert site.run(stack.up).uids == uids
+    assert not [key for key in site.live()["Bolt"]["metadata"]["annotations"] if key.startswith("slipway/")]
+
+
+def test_the_next_up_takes_the_crds_that_a_killed_run_applied(stack):
+    site = Site(stack)
+    site.declare("Bolt", "Cog")
+    first = site.run(stack.up, PULUMI_RETAIN_CHECKPOINTS="true")
+    under_way = (json.loads(each)["checkpoint"]["latest"].get("pending_operations") for each in stack.checkpoints())
+    step = next(step for step, operations in enumerate(under_way) if marks.CRD_SET_TYPE in str(operations))
+    stack.go_back_to(stack.checkpoints()[step])
+    assert not site.held()
+    again = site.run(stack.up)
+    assert again.uids == first.uids and again.held == ["Bolt Cog"]
+    assert not site.run(stack.destroy).uids

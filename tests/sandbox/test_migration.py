@@ -1,7 +1,6 @@
 """From format 1, in which pulumi-kubernetes applied CRDs, to format 2. No CRD is written, let alone deleted."""
 
 import json
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -38,7 +37,6 @@ class Site:
         self.widgets = widgets
         self.names = [f"{plural}.{widgets.group}" for plural in ("widgets", "gizmos")]
         self._release = release
-        self._backend = Path(stack.env["PULUMI_BACKEND_URL"].removeprefix("file://")) / ".pulumi/stacks/slipway"
 
     def declare(self, section="operators", broken=False, **labels):
         gizmos = crd(self.widgets.group, "Gizmo")
@@ -62,13 +60,6 @@ class Site:
             return command(**options)
         finally:
             file.write_text(own)
-
-    def checkpoints(self):
-        files = sorted(self._backend.glob(f"{self.stack.name}.json.[0-9]*"))
-        return [file.read_text() for file in files if file.suffix != ".attrs"]
-
-    def go_back_to(self, checkpoint):
-        (self._backend / f"{self.stack.name}.json").write_text(checkpoint)
 
     def uids(self):
         subjects = [*(("crd", name) for name in self.names), (self.names[0], "db", "-n", self.stack.name)]
@@ -114,25 +105,25 @@ def site(class_stack, class_widgets, tmp_path_factory):
 def migrated(site):
     timeline = Timeline(site.stack.sandbox)
     said = site.stack.up("--parallel=1", preview=True, PULUMI_RETAIN_CHECKPOINTS="true").text
-    steps = {progress(checkpoint): checkpoint for checkpoint in site.checkpoints()}
+    steps = {progress(checkpoint): checkpoint for checkpoint in site.stack.checkpoints()}
     return SimpleNamespace(said=said, timeline=timeline.stop(), state=site.stack.state_text(), steps=steps)
 
 
 class TestFromFormat1:
     def test_one_up_migrates_and_writes_no_crd(self, site, migrated):
-        site.go_back_to(migrated.state)
+        site.stack.go_back_to(migrated.state)
         assert site.is_migrated() and site.uids() == site.first_uids
         assert not migrated.timeline.writes(CRDS) and not migrated.timeline.deleted()
         assert site.retained() == [site.urn_of("gizmos")]
         assert "replace" not in migrated.said and "delete" not in migrated.said
 
     def test_an_edit_from_before_is_still_found(self, site, migrated):
-        site.go_back_to(migrated.state)
+        site.stack.go_back_to(migrated.state)
         said = site.stack.pulumi("preview", "--refresh", fails=True).text
         assert 'metadata.labels.owner was set by "robot"' in said
 
     def test_the_last_release_refuses_the_new_format(self, site, migrated):
-        site.go_back_to(migrated.state)
+        site.stack.go_back_to(migrated.state)
         for command in (site.stack.up, site.stack.destroy):
             assert "from a newer Slipway: upgrade it" in site.with_the_release(command, fails=True).text
         assert site.uids() == site.first_uids
@@ -142,14 +133,14 @@ class TestFromFormat1:
         assert {(0, 0), (0, 1), (1, 1), (2, 0)} <= migrated.steps.keys()
         timeline = Timeline(site.stack.sandbox)
         for checkpoint in migrated.steps.values():
-            site.go_back_to(checkpoint)
+            site.stack.go_back_to(checkpoint)
             site.stack.up()
             assert site.is_migrated() and site.retained() == [site.urn_of("gizmos")]
         assert not timeline.writes(CRDS) and not timeline.deleted()
 
     def test_a_refresh_or_a_targeted_up_leaves_it_to_a_whole_up(self, site, migrated):
         kubectl(site.stack.sandbox, "label", "crd", site.names[1], "owner=nobody-yet", "--overwrite")
-        site.go_back_to(site.format_1)
+        site.stack.go_back_to(site.format_1)
         timeline = Timeline(site.stack.sandbox)
         site.stack.pulumi("refresh", "--yes", "--skip-preview", "--run-program")
         site.stack.up("--exclude", "**::ready:db", "--exclude-dependents")
@@ -159,7 +150,7 @@ class TestFromFormat1:
         assert site.retained() == [site.urn_of("gizmos")]
 
     def test_a_component_that_is_not_ready_does_no_harm(self, site, migrated):
-        site.go_back_to(site.format_1)
+        site.stack.go_back_to(site.format_1)
         site.declare(broken=True, later="yes")
         timeline = Timeline(site.stack.sandbox)
         assert "integrity" not in site.stack.up(fails=True).text
@@ -169,13 +160,13 @@ class TestFromFormat1:
         assert site.uids() == site.first_uids
 
     def test_a_replacement_is_refused_as_before(self, site, migrated):
-        site.go_back_to(site.format_1)
+        site.stack.go_back_to(site.format_1)
         site.stack.pulumi("state", "taint", "--yes", site.urn_of("widgets"))
         assert "Pulumi would replace CustomResourceDefinition/widgets." in site.stack.up(fails=True).text
         assert site.uids() == site.first_uids
 
     def test_a_crd_can_move_and_change_in_the_same_up(self, site, migrated):
-        site.go_back_to(site.format_1)
+        site.stack.go_back_to(site.format_1)
         site.declare("dependents", tier="two")
         site.stack.up()
         assert site.is_migrated() and site.uids() == site.first_uids
@@ -186,7 +177,7 @@ class TestFromFormat1:
 
     def test_a_destroy_in_the_middle_is_guarded_and_keeps_what_was_retained(self, site, migrated):
         stack = site.stack
-        site.go_back_to(migrated.steps[1, 1])
+        site.stack.go_back_to(migrated.steps[1, 1])
         theirs = site.widgets.widget("theirs")
         theirs["metadata"]["namespace"] = "default"
         apply(stack.sandbox, theirs)
@@ -198,7 +189,7 @@ class TestFromFormat1:
         assert [bool(get(stack.sandbox, "crd", name)) for name in site.names] == [False, True]
 
     def test_a_destroy_that_runs_the_program_keeps_what_was_retained(self, site, migrated):
-        site.go_back_to(site.format_1)
+        site.stack.go_back_to(site.format_1)
         site.declare(later="yes")
         site.stack.destroy("--run-program")
         assert get(site.stack.sandbox, "crd", site.names[1])["metadata"]["uid"] == site.first_uids[1]

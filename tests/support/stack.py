@@ -110,9 +110,21 @@ class Stack:
 
     def state_text(self) -> str:
         """The checkpoint, with what is packed in it spelt out, so that a search for a secret covers that too."""
-        backend = Path(self.env["PULUMI_BACKEND_URL"].removeprefix("file://"))
-        stored = (backend / ".pulumi" / "stacks" / "slipway" / f"{self.name}.json").read_text()
+        stored = self._state_file.read_text()
         return json.dumps(json.loads(stored, object_hook=_unpacked), ensure_ascii=False)
+
+    def checkpoints(self) -> list[str]:
+        """Each one that a run with PULUMI_RETAIN_CHECKPOINTS wrote, in order."""
+        files = sorted(self._state_file.parent.glob(f"{self._state_file.name}.[0-9]*"))
+        return [file.read_text() for file in files if file.suffix != ".attrs"]
+
+    def go_back_to(self, checkpoint: str) -> None:
+        self._state_file.write_text(checkpoint)
+
+    @property
+    def _state_file(self) -> Path:
+        backend = Path(self.env["PULUMI_BACKEND_URL"].removeprefix("file://"))
+        return backend / ".pulumi" / "stacks" / "slipway" / f"{self.name}.json"
 
     def resources(self) -> list[Object]:
         return json.loads(self.state_text())["checkpoint"].get("latest", {}).get("resources", [])
