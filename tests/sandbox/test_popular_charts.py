@@ -17,6 +17,7 @@ from pulumi_slipway.kube.values import leaves, without_nulls
 from pulumi_slipway.sandbox import Sandbox
 from pulumi_slipway.sources.chart.hooks import events_of, is_hook, is_kept
 from pulumi_slipway.sources.documents import read_documents
+from pulumi_slipway.state.saved import SavedState
 from tests.support.sandbox import apply, kubectl, run
 from tests.support.stack import Stack
 from tests.support.timeline import Timeline
@@ -122,7 +123,7 @@ def assert_as_helm(stack, helm, timeline, values, event):
     rendered, again = (helm.for_the_cluster(values, *flags) for _ in range(2))
     objects = [obj for obj in rendered if not is_hook(obj)]
     wanted = helm.as_stored(objects)
-    in_state = [Ref.of(each["inputs"]) for each in stack.resources() if "apiVersion" in each.get("inputs", {})]
+    in_state = [Ref.of(each["inputs"]) for each in SavedState(stack.resources()).object_resources]
     assert sorted(ref.group_kind for ref in in_state) == sorted(ref.group_kind for ref in wanted)
 
     expected = fields(wanted)
