@@ -1,5 +1,6 @@
 """Which gates a graph needs, and what each resource depends on. Needs no Pulumi."""
 
+import json
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from graphlib import TopologicalSorter
@@ -8,6 +9,7 @@ from typing import TypeVar
 from pulumi_slipway.config.defaults import DEFAULT_TIMEOUT
 from pulumi_slipway.health import default_timeout
 from pulumi_slipway.kube.objects import CRD, NAMESPACE, WEBHOOK_CONFIGURATIONS, Object, Ref, kind_defined_by, text
+from pulumi_slipway.kube.values import as_json
 from pulumi_slipway.order import Deadlock, Needs, Plan, Role, deadlocks
 from pulumi_slipway.order.graph import reachable
 from pulumi_slipway.readiness.watchlist import Search, Subject, Watchlist
@@ -76,7 +78,19 @@ class GatePlan:
             refs = self.components[name].manifests
             graph[name] = [*refs, *self.after[name]]
             graph |= {ref: [*sorted(self.needs[ref].exist), *self.after[name]] for ref in refs}
-        return [node for node in TopologicalSorter(graph).static_order() if node in graph]
+        sorter = TopologicalSorter(graph)
+        sorter.prepare()
+        order: list[Ref | str] = []
+        while wave := sorter.get_ready():
+            order += sorted((node for node in wave if node in graph), key=self._weight_in_state)
+            sorter.done(*wave)
+        return order
+
+    def _weight_in_state(self, node: Ref | str) -> int:
+        """Pulumi writes all that it has made at each later step, so large objects are best made last."""
+        if isinstance(node, str) or node.group_kind == CRD:
+            return 0
+        return len(json.dumps(as_json(self.components[self.owner[node]].manifests[node].obj)))
 
     def retained(self, names: Collection[str], adopted: Iterable[Ref]) -> dict[Ref, str]:
         """Why each object stays. Those of these components and those that a chart keeps hold all that they need."""

@@ -161,3 +161,10 @@ class TestWhatAnUpgradeWaitsFor:
             tmp_path, operators={"op": component(DEFINITION, reader)}, systems={"db": component(HOME, SETTINGS, DB)}
         )
         assert plan.before_hooks("db")[0] == Prerequisites()
+
+
+def test_of_objects_that_can_be_made_together_the_large_ones_come_last(tmp_path):
+    large = config_map("a-large", "default") | {"data": {"text": "x" * 1000}}
+    small = config_map("b-small", "default")
+    plan = layout_of(tmp_path, operators={"op": component(large, small, DEFINITION)})
+    assert plan.in_order(["op"]) == [*map(Ref.of, (DEFINITION, small, large)), "op"]
