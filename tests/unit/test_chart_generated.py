@@ -4,6 +4,7 @@ import base64
 from dataclasses import replace
 
 import pytest
+import yaml
 from cryptography import x509
 
 from pulumi_slipway.errors import SlipwayError
@@ -12,6 +13,7 @@ from pulumi_slipway.program.restarts import _KEY_FIELD
 from pulumi_slipway.sources.chart.stand_ins import may_generate
 from tests.support.charts import config_map
 from tests.support.releases import Release, secret
+from tests.support.widgets import crd
 
 PASSWORD = "{{ $password := randAlphaNum 20 }}\n"
 
@@ -153,3 +155,13 @@ def test_the_key_of_restarts_is_made_once():
 )
 def test_a_comment_generates_nothing(template, expected):
     assert may_generate(template) is expected
+
+
+@pytest.mark.parametrize("heading", ["", "---\n# Source: other/templates/crd.yaml\n"])
+def test_a_chart_with_crds_keeps_its_password(tmp_path, heading):
+    release = Release(tmp_path, secret("login", password="randAlphaNum 20"))
+    (tmp_path / "demo/crds").mkdir()
+    for kind, start in (("Bolt", ""), ("Cog", heading), ("Gear", "")):
+        (tmp_path / f"demo/crds/{kind}.yaml").write_text(start + yaml.safe_dump(crd("a.test", kind)))
+    first = release.up()
+    assert first.keys() == {"bolts.a.test", "cogs.a.test", "gears.a.test", "login"} and release.up() == first

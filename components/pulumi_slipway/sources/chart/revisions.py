@@ -140,7 +140,10 @@ class Renderer:
             output = template.render()
         manifests = output.manifests
         if self._generates:
-            manifests = with_generated(manifests, template, self._contents, self._settings)
+            # A file that was saved from Helm's output hides where `crds/` ends.
+            is_clear = not any(b"# Source:" in data for data in self._contents.crd_files())
+            again = replace(template, printed_crds=output.printed_crds) if is_clear else template
+            manifests = with_generated(manifests, again, self._contents, self._settings)
         names = (item.ref for item in manifests if ("metadata", "name") not in item.generated)
         revision = replace(revision, objects=sorted(set(map(stored, names))))
         return Rendering(manifests, output.crds, revision, template, lookups)

@@ -7,8 +7,9 @@ import re
 import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pulumi_slipway import tools
 from pulumi_slipway.errors import InputError
@@ -27,6 +28,13 @@ _NOT_OBJECTS = "unable to build kubernetes objects"
 _NOT_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
+class Piece(NamedTuple):
+    """What Helm prints for one file."""
+
+    source: str
+    printed: bytes
+
+
 @dataclass(frozen=True)
 class Output:
     """One rendering."""
@@ -34,6 +42,7 @@ class Output:
     manifests: Sequence[Manifest]
     crds: Sequence[Object]
     """Those of them that come from a `crds/` folder."""
+    printed_crds: Sequence[Piece]
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,8 @@ class Template:
     readable: Collection[str] = ()
     is_upgrade: bool = False
     checks_values: bool = True
+    printed_crds: Sequence[Piece] = ()
+    """From an earlier rendering. Helm would take longer to read them than to render all the rest."""
     parsed: dict[tuple[bool, bytes], list[Manifest]] = field(default_factory=dict)
     """Shared between variants, which have most of their text in common."""
 
@@ -58,8 +69,9 @@ class Template:
         manifests: list[Manifest] = []
         crds: dict[Ref, Object] = {}
         problems: list[str] = []
-        pieces = _SOURCE.split(self._printed())
-        for source, printed in zip((name.decode() for name in pieces[1::2]), pieces[2::2], strict=True):
+        parts = _SOURCE.split(self._printed())
+        pieces = [*self.printed_crds, *map(Piece, map(bytes.decode, parts[1::2]), parts[2::2])]
+        for source, printed in pieces:
             try:
                 found = self._manifests(source, printed)
             except InputError as error:
@@ -73,7 +85,7 @@ class Template:
                     crds.setdefault(item.ref, item.obj)
         if problems:
             raise InputError(problems)
-        return Output(manifests, list(crds.values()))
+        return Output(manifests, list(crds.values()), [*takewhile(lambda piece: _IN_CRDS.match(piece.source), pieces)])
 
     def crds_in(self, files: Iterable[bytes]) -> Iterator[Object]:
         for data in files:
@@ -117,7 +129,8 @@ class Template:
         env = {name: value for name, value in os.environ.items() if not name.startswith(("HELM_", "KUBE"))}
         env |= dict.fromkeys(("HELM_CONFIG_HOME", "HELM_DATA_HOME", "HELM_CACHE_HOME", "KUBECACHEDIR"), str(scratch))
         env |= {"KUBECONFIG": os.devnull, "GOGC": "400"}
-        arguments = ["template", self.release, str(self.folder), f"--namespace={self.namespace}", "--include-crds"]
+        arguments = ["template", self.release, str(self.folder), f"--namespace={self.namespace}"]
+        arguments += [] if self.printed_crds else ["--include-crds"]
         arguments += ["--is-upgrade"] if self.is_upgrade else []
         arguments += [] if self.checks_values else ["--skip-schema-validation"]
         # Through a pipe, so that no secret reaches the disk. Helm reads the JSON as YAML.
